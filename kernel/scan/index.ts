@@ -1,7 +1,7 @@
 // The scanner of delimited text. src/wasm/scanner.ts drives it and describes each export.
 import { Column } from "./column";
 import { prepareLanes } from "./lanes";
-import { preparePowers } from "./long-numbers";
+import { preparePowers } from "./powers";
 import { collectRows, Fault, findEchoEnds, Rows } from "./rows";
 import { prepareLayouts } from "./short-numbers";
 import { recordEnds, reserveSeparators, runawayQuote, sawLooseQuote, sawQuotedBreak, split } from "./split";

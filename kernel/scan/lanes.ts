@@ -1,4 +1,4 @@
-import { CR, LF, QUOTE, ZERO } from "./state";
+import { CR, LF, QUOTE, SPACE, ZERO } from "./state";
 
 export enum Lanes {
   Zero = 0,
@@ -11,9 +11,19 @@ export enum Lanes {
   LineFeed = 96,
   Return = 112,
   Quote = 128,
+  TenQuadrillion = 144,
+  /** Keeps the leading 26 bits of a double. */
+  Leading = 160,
+  /** Bounds the relative error of a number's 80-bit value. */
+  Doubt = 176,
+  /** The most in the two highest groups of two cells. */
+  GroupLimits = 192,
+  /** Also the bit that makes a letter lower case. */
+  Space = 208,
+  LetterE = 224,
 }
 
-const LANES = memory.data(144, 16);
+const LANES = memory.data(240, 16);
 
 export function prepareLanes(): void {
   v128.store(LANES + Lanes.Zero, i8x16.splat(<i8>ZERO));
@@ -25,6 +35,12 @@ export function prepareLanes(): void {
   v128.store(LANES + Lanes.LineFeed, i8x16.splat(<i8>LF));
   v128.store(LANES + Lanes.Return, i8x16.splat(<i8>CR));
   v128.store(LANES + Lanes.Quote, i8x16.splat(<i8>QUOTE));
+  v128.store(LANES + Lanes.TenQuadrillion, f64x2.splat(1e16));
+  v128.store(LANES + Lanes.Leading, i64x2.splat(-1 << 27));
+  v128.store(LANES + Lanes.Doubt, f64x2.splat(reinterpret<f64>((<u64>(1023 - 67)) << 52)));
+  v128.store(LANES + Lanes.GroupLimits, i32x4(0, 0, 9999, 9999));
+  v128.store(LANES + Lanes.Space, i8x16.splat(<i8>SPACE));
+  v128.store(LANES + Lanes.LetterE, i8x16.splat(101));
 }
 
 /** A vector constant. It is one load, where V8 would rebuild a literal in three steps at every use. */

@@ -1,97 +1,32 @@
-// Numbers of up to 19 digits, with an exponent, quotes or padding.
-// This is the first step of Eisel and Lemire's method (Lemire 2021, "Number Parsing at a Gigabyte per Second").
-// The few values that it cannot round with certainty are left to JavaScript.
+// Numbers of up to 20 digits, with an exponent, quotes or padding.
 import { groupsOfEight, LEFT, STRIP_ROWS } from "./digits";
 import { Lanes, lanes } from "./lanes";
+import { powerOfTen, scalePair } from "./powers";
 import { isPadding, MINUS, PLUS, QUOTE, skipPadding } from "./state";
 
-// Between these powers every result is a normal double.
-const LEAST_POWER = -307;
-const GREATEST_POWER = 288;
-
-/** The leading 64 bits of each power of ten, rounded down. */
-const POWERS = memory.data((GREATEST_POWER - LEAST_POWER + 1) << 3, 8);
 /** 32 bytes of zeros, then 32 of ones: the 32 bytes at offset n keep the last n. */
 const LAST_BYTES = memory.data<i64>([0, 0, 0, 0, -1, -1, -1, -1], 64);
-/** The same with only the bits of a digit's value. */
-const LAST_DIGITS = memory.data<u32>(
-  [
-    0, 0, 0, 0, 0, 0, 0, 0, 0x0f0f0f0f, 0x0f0f0f0f, 0x0f0f0f0f, 0x0f0f0f0f, 0x0f0f0f0f, 0x0f0f0f0f,
-    0x0f0f0f0f, 0x0f0f0f0f,
-  ],
-  64,
-);
-
-/** Works in two limbs of 60 bits, so that the error of 300 steps stays far below the bits kept. */
-function fillPowers(step: i32): void {
-  const limb: u64 = (1 << 60) - 1;
-  let high: u64 = 1 << 59;
-  let low: u64 = 0;
-  for (let power = 0; power >= LEAST_POWER && power <= GREATEST_POWER; power += step) {
-    store<u64>(POWERS + ((power - LEAST_POWER) << 3), (high << 4) | (low >> 56));
-    if (step > 0) {
-      high = high * 10 + ((low * 10) >> 60);
-      low = (low * 10) & limb;
-    } else {
-      high = (high << 4) | (low >> 56);
-      low = (((high % 10) << 60) | ((low << 4) & limb)) / 10;
-      high /= 10;
-    }
-    for (; high > limb; high >>= 1) low = ((high & 1) << 59) | (low >> 1);
-  }
-}
-
-export function preparePowers(): void {
-  fillPowers(1);
-  fillPowers(-1);
-}
-
-function multiplyHigh(a: u64, b: u64): u64 {
-  const half: u64 = 0xffffffff;
-  const middle = (a >> 32) * (b & half) + (((a & half) * (b & half)) >> 32);
-  return (a >> 32) * (b >> 32) + (middle >> 32) + (((a & half) * (b >> 32) + (middle & half)) >> 32);
-}
-
-/** ±digits × 10^power, or NaN if unsure. */
-function scale(digits: u64, power: i32, negative: u32): f64 {
-  const sign = (<u64>negative) << 63;
-  if (<u32>(power - LEAST_POWER) > <u32>(GREATEST_POWER - LEAST_POWER)) return NaN;
-  if (digits === 0) return reinterpret<f64>(sign);
-  const zeros = clz(digits);
-  const product = inline.always(
-    multiplyHigh(digits << zeros, load<u64>(POWERS + ((power - LEAST_POWER) << 3))),
-  );
-  const carry = product >> 63;
-  // The true product is less than 3 above this one, so only just below a tie is the rounding in doubt.
-  const half: u64 = (<u64>512) << carry;
-  if (half - (product & (2 * half - 1)) < 3) return NaN;
-  const mantissa = ((product >> (9 + carry)) + 1) >> 1;
-  // 217706 / 2^16 is log2(10). The mantissa's leading bit adds the last 1 of the bias.
-  const exponent = <u64>(((217706 * power) >> 16) + 63 + 1022) + carry - zeros;
-  return reinterpret<f64>(sign | ((exponent << 52) + mantissa));
-}
 
 /** For each cell of a strip: where its digits stop, how many there are and more, then their four groups of eight. */
 const PARTS = memory.data(STRIP_ROWS << 5, 64);
-const STOP = PARTS;
-const COUNT = PARTS + 4;
-const FRACTION = PARTS + 5;
-const HAS_POINT = PARTS + 6;
-const NEGATIVE = PARTS + 7;
+const NEGATIVE = PARTS;
+const COUNT = PARTS + 1;
+const FRACTION = PARTS + 2;
+const HAS_POINT = PARTS + 3;
+const STOP = PARTS + 4;
 const POWER = PARTS + 8;
 const GROUPS = PARTS + 16;
 const NO_NUMBER = 1 << 30;
 
-function otherThanDigits(bytes: v128): u32 {
-  return i8x16.bitmask(i8x16.add_sat_u(i8x16.sub(bytes, lanes(Lanes.Zero)), lanes(Lanes.PastNine)));
+function bitsOf(byte: v128, at: usize): u32 {
+  return i8x16.bitmask(i8x16.eq(v128.load(at), byte));
 }
 
 /** The value of "e-12" and the like, or NO_NUMBER. */
 function readExponent(at: usize, end: usize): i32 {
-  const letter = <u32>load<u8>(at) | 32;
   const sign = <u32>load<u8>(at, 1);
   const length = <u32>(end - at) - 1 - (<u32>(sign === MINUS) | <u32>(sign === PLUS));
-  if ((letter ^ 101) | ((length - 1) & ~3)) return NO_NUMBER;
+  if ((length - 1) & ~3) return NO_NUMBER;
   const digits = (load<u32>(end - 4) ^ 0x30303030) & ((<u32>-1) << (32 - 8 * length));
   if ((digits | (digits + 0x76767676)) & 0x80808080) return NO_NUMBER;
   const pairs = ((digits * 0x0a01) >> 8) & 0x00ff00ff;
@@ -99,8 +34,8 @@ function readExponent(at: usize, end: usize): i32 {
   return select(-exponent, exponent, sign === MINUS);
 }
 
-/** Finds the sign, digits, point and exponent of a cell. */
-function takeApart(start: usize, end: usize, point: u32, parts: usize): void {
+/** Finds the sign, point and exponent of a cell. Whether all else is digits shows when they are grouped. */
+function takeApart(start: usize, end: usize, point: v128, parts: usize): void {
   if (min(<u32>load<u8>(start), <u32>load<u8>(end - 1)) <= QUOTE) {
     start = inline.always(skipPadding(start, end));
     while (end > start && isPadding(load<u8>(end - 1))) end--;
@@ -109,21 +44,29 @@ function takeApart(start: usize, end: usize, point: u32, parts: usize): void {
       end--;
     }
   }
+  let power = 0;
+  const letters = i8x16.bitmask(
+    i8x16.eq(v128.or(v128.load(end - 16), lanes(Lanes.Space)), lanes(Lanes.LetterE)),
+  );
+  if (letters) {
+    const letter = end + 15 - clz(letters);
+    if (letter > start) {
+      power = inline.always(readExponent(letter, end));
+      end = letter;
+    }
+  }
   const first = <u32>load<u8>(start);
-  const signed = <u32>(((first - PLUS) & ~(MINUS - PLUS)) === 0);
-  const length = min(<u32>(end - start), 31);
-  const low = inline.always(otherThanDigits(v128.load(start)));
-  const others =
-    (low - signed) | (inline.always(otherThanDigits(v128.load(start, 16))) << 16) | (1 << length);
-  const whole = ctz(others);
-  const hasPoint = <u32>(load<u8>(start + whole) === point) & <u32>(whole < length);
-  const stop = ctz(others & (others - hasPoint));
-  const fraction = stop - hasPoint - whole;
-  const count = stop - hasPoint - signed;
-  let power = -(<i32>fraction);
-  if (start + stop < end) power += inline.always(readExponent(start + stop, end));
-  if (!count) power = NO_NUMBER;
-  store<u32>(parts, start + stop, STOP);
+  const length = <u32>(end - start);
+  const place = ctz(inline.always(bitsOf(point, start) | (bitsOf(point, start + 16) << 16)));
+  const hasPoint = <u32>(place < length);
+  const fraction = (length - 1 - place) & -hasPoint;
+  let count = length - hasPoint - <u32>(((first - PLUS) & ~(MINUS - PLUS)) === 0);
+  if (count - 1 > 29) {
+    count = 0;
+    power = NO_NUMBER;
+  }
+  power -= fraction;
+  store<u32>(parts, end, STOP);
   store<u8>(parts, count, COUNT);
   store<u8>(parts, fraction, FRACTION);
   store<u8>(parts, hasPoint, HAS_POINT);
@@ -139,27 +82,32 @@ function groupDigits(parts: usize): void {
   const count = load<u8>(parts, COUNT);
   const high = v128.bitselect(v128.load(from), v128.load(whole), v128.load(fraction, LAST_BYTES));
   const low = v128.bitselect(v128.load(from, 16), v128.load(whole, 16), v128.load(fraction, LAST_BYTES + 16));
-  const groups = inline.always(
-    groupsOfEight(
-      v128.and(high, v128.load(count, LAST_DIGITS)),
-      v128.and(low, v128.load(count, LAST_DIGITS + 16)),
-    ),
-  );
-  v128.store(parts, groups, GROUPS);
+  const highDigits = v128.and(i8x16.sub(high, lanes(Lanes.Zero)), v128.load(count, LAST_BYTES));
+  const lowDigits = v128.and(i8x16.sub(low, lanes(Lanes.Zero)), v128.load(count, LAST_BYTES + 16));
+  v128.store(parts, inline.always(groupsOfEight(highDigits, lowDigits)), GROUPS);
+  if (i8x16.bitmask(i8x16.add_sat_u(i8x16.max_u(highDigits, lowDigits), lanes(Lanes.PastNine)))) {
+    store<i32>(parts, NO_NUMBER, POWER);
+  }
 }
 
-function assemble(parts: usize): f64 {
-  // 1844 × 10^16 is the last such multiple below 2^64.
-  const top = rotl(load<u64>(parts, GROUPS), 32);
-  if (top >= 1844) return NaN;
-  const rest = <u64>load<u32>(parts, GROUPS + 8) * 100_000_000 + <u64>load<u32>(parts, GROUPS + 12);
-  const digits = top * 10_000_000_000_000_000 + rest;
-  return inline.always(scale(digits, load<i32>(parts, POWER), load<u8>(parts, NEGATIVE)));
+/** The values of two neighbouring cells. NaN where one is no number, or cannot be rounded with certainty. */
+function assemble(parts: usize): v128 {
+  const sizes = inline.always(
+    scalePair(
+      v128.load(parts, GROUPS),
+      v128.load(parts, GROUPS + 32),
+      inline.always(powerOfTen(load<i32>(parts, POWER))),
+      inline.always(powerOfTen(load<i32>(parts, POWER + 32))),
+    ),
+  );
+  const signs = i64x2.shuffle(v128.load(parts, NEGATIVE), v128.load(parts, NEGATIVE + 32), 0, 2);
+  return v128.or(sizes, i64x2.shl(signs, 63));
 }
 
 /** Whether a cell holds a number. */
 export function isNumber(start: usize, end: usize, point: u32): bool {
-  takeApart(start, end, point, 0);
+  takeApart(start, end, i8x16.splat(<i8>point), 0);
+  groupDigits(0);
   return load<i32>(POWER) < NO_NUMBER / 2;
 }
 
@@ -168,17 +116,26 @@ export function isNumber(start: usize, end: usize, point: u32): bool {
  * and counts them. Each step has a loop of its own: in one loop, the processor would wait on a long chain.
  */
 export function readLongNumbers(rows: usize, count: u32, fieldOffset: usize, point: u32, out: usize): u32 {
-  for (let index: u32 = 0; index < count; index++) {
+  // Values are made in pairs, so an odd last row is read twice.
+  store<u8>(count, load<u8>(count - 1, LEFT), LEFT);
+  const points = i8x16.splat(<i8>point);
+  const even = (count + 1) & ~1;
+  for (let index: u32 = 0; index < even; index++) {
     const cell = load<u32>(rows + ((<u32>load<u8>(index, LEFT)) << 2)) + fieldOffset;
-    inline.always(takeApart(load<u32>(cell) + 1, load<u32>(cell, 4), point, index << 5));
+    inline.always(takeApart(load<u32>(cell) + 1, load<u32>(cell, 4), points, index << 5));
   }
-  for (let parts: usize = 0; parts < count << 5; parts += 32) inline.always(groupDigits(parts));
+  for (let parts: usize = 0; parts < even << 5; parts += 32) inline.always(groupDigits(parts));
   let left: u32 = 0;
-  for (let index: u32 = 0; index < count; index++) {
-    const row = <u32>load<u8>(index, LEFT);
-    const value = inline.always(assemble(index << 5));
-    store<f64>(out + (row << 3), value);
-    if (Number.isNaN(value)) store<u8>(left++, row, LEFT);
+  for (let index: u32 = 0; index < count; index += 2) {
+    const first = <u32>load<u8>(index, LEFT);
+    const second = <u32>load<u8>(index, LEFT + 1);
+    const values = inline.always(assemble(index << 5));
+    v128.store64_lane(out + (first << 3), values, 0);
+    v128.store64_lane(out + (second << 3), values, 1);
+    const unread = i64x2.bitmask(f64x2.ne(values, values));
+    if (!unread) continue;
+    if (unread & 1) store<u8>(left++, first, LEFT);
+    if (unread & 2 && second !== first) store<u8>(left++, second, LEFT);
   }
   return left;
 }

@@ -45,6 +45,21 @@ describe("numbers equal Number()", () => {
     expect(await read(edges)).toEqual(edges.map(Number));
   });
 
+  test("on either side of halfway between two doubles, at every power", async () => {
+    const near = [];
+    for (let exponent = -1070; exponent <= 970; exponent++) {
+      const odd = 2n * BigInt(Math.floor((1 + random.uniform()) * 2 ** 52)) + 1n;
+      const halfway = String(exponent < 0 ? odd * 5n ** BigInt(-exponent) : odd << BigInt(exponent));
+      for (const length of [17, 19, 20, 21]) {
+        const digits = halfway.slice(0, length);
+        const power = halfway.length - digits.length + Math.min(exponent, 0);
+        for (const step of [-1n, 0n, 1n]) near.push(`${BigInt(digits) + step}e${power}`);
+      }
+    }
+    const values = await read(near);
+    expect(near.filter((cell, row) => values[row] !== Number(cell))).toEqual([]);
+  });
+
   test("for every length and place of the point", async () => {
     const all = [];
     for (let length = 1; length <= 21; length++) {
@@ -63,6 +78,7 @@ describe("the kernel", () => {
       "",
       ...'- + . -. 1.2.3 1-2 --1 +-1 e5 1e 1e+ 1e5.0 1e5e1 12o3 0x10 1,5 1/2 1:2 "" 5" ٣'.split(" "),
       "1 2",
+      ...["x", "-", ".", "e1", " "].map((flaw) => `1234567890.12${flaw}34567e1`),
     ];
     expect(leftToJavaScript(cells)).toEqual(cells);
   });
@@ -70,6 +86,6 @@ describe("the kernel", () => {
   test("reads nearly all 17-digit numbers itself", () => {
     const random = seeded(2);
     const cells = Array.from({ length: 10_000 }, () => String(random.normal() * 10 ** (8 * random.normal())));
-    expect(leftToJavaScript(cells).length).toBeLessThan(100);
+    expect(leftToJavaScript(cells).length).toBeLessThan(50);
   });
 });
