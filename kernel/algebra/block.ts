@@ -71,7 +71,9 @@ export function paddedBytes(rows: i32): usize {
 export function buildBlock(start: i32, rows: i32, weights: usize, wide: bool): void {
   const bytes = paddedBytes(rows);
   const offset = usize(start) << 3;
-  buildConstant(weights === 0 ? usize(0) : weights + offset, bytes, wide);
+  // Without weights the constant is the same in every full block.
+  if (start === 0 || weights !== 0 || wide)
+    buildConstant(weights === 0 ? usize(0) : weights + offset, bytes, wide);
   for (let feature = 1; feature < denseCount; feature++) {
     const recipe = recipes + (usize(feature - 1) << 5);
     const parentIndex = usize(load<f64>(recipe));
@@ -119,15 +121,17 @@ function buildRounded(
 ): void {
   const shifts = f64x2.splat(shift);
   const gains = f64x2.splat(gain);
-  for (let at: usize = 0; at < bytes; at += 32) {
-    let first = f64x2.mul(f64x2.sub(v128.load(column + at), shifts), gains);
-    let second = f64x2.mul(f64x2.sub(v128.load(column + at, 16), shifts), gains);
-    if (parent !== 0) {
-      first = f64x2.mul(first, v128.load(parent + at));
-      second = f64x2.mul(second, v128.load(parent + at, 16));
-    }
-    v128.store(target + at, first);
-    v128.store(target + at, second, 16);
+  for (let at: usize = 0; at < bytes; at += 64) {
+    const from = column + at;
+    const to = target + at;
+    v128.store(to, f64x2.mul(f64x2.sub(v128.load(from), shifts), gains));
+    v128.store(to, f64x2.mul(f64x2.sub(v128.load(from, 16), shifts), gains), 16);
+    v128.store(to, f64x2.mul(f64x2.sub(v128.load(from, 32), shifts), gains), 32);
+    v128.store(to, f64x2.mul(f64x2.sub(v128.load(from, 48), shifts), gains), 48);
+  }
+  if (parent === 0) return;
+  for (let at: usize = 0; at < bytes; at += 16) {
+    v128.store(target + at, f64x2.mul(v128.load(target + at), v128.load(parent + at)));
   }
 }
 

@@ -12,6 +12,7 @@ import {
   STRIDE,
 } from "./block";
 import { addMultiple, entry, gapOf, mirror } from "./matrix";
+import { addProducts } from "./products";
 import { accumulate, productLow } from "./wide";
 
 /**
@@ -79,74 +80,6 @@ function slice(column: usize, bytes: usize): void {
     v128.store(at + 3 * gap, second);
     v128.store(at + 4 * gap, f64x2.add(rest, low));
   }
-}
-
-/** The lower triangle of leftᵀ right. */
-function addProducts(gram: usize, gap: usize, left: usize, right: usize, bytes: usize): void {
-  // A panel of `right` stays in the second-level cache while all of `left` goes by.
-  for (let panel = 0; panel < denseCount; panel += 96) {
-    for (let row = panel; row < denseCount; row += 4) {
-      const end = min(min(panel + 96, row + 4), denseCount);
-      addStrip(gram, gap, left + usize(row) * STRIDE, right, bytes, row, panel, end);
-    }
-  }
-}
-
-/** Tiles of 4 × 2 products. V8 loads all six columns first, so a larger tile would spill a sum to memory. */
-function addStrip(
-  gram: usize,
-  gap: usize,
-  left: usize,
-  right: usize,
-  bytes: usize,
-  row: i32,
-  from: i32,
-  to: i32,
-): void {
-  for (let column = from; column < to; column += 2) {
-    let s00 = f64x2.splat(0);
-    let s01 = s00;
-    let s10 = s00;
-    let s11 = s00;
-    let s20 = s00;
-    let s21 = s00;
-    let s30 = s00;
-    let s31 = s00;
-    let a = left;
-    let b = right + usize(column) * STRIDE;
-    const end = left + bytes;
-    do {
-      const b0 = v128.load(b);
-      const b1 = v128.load(b, STRIDE);
-      const a0 = v128.load(a);
-      const a1 = v128.load(a, STRIDE);
-      const a2 = v128.load(a, 2 * STRIDE);
-      const a3 = v128.load(a, 3 * STRIDE);
-      s00 = f64x2.add(s00, f64x2.mul(a0, b0));
-      s01 = f64x2.add(s01, f64x2.mul(a0, b1));
-      s10 = f64x2.add(s10, f64x2.mul(a1, b0));
-      s11 = f64x2.add(s11, f64x2.mul(a1, b1));
-      s20 = f64x2.add(s20, f64x2.mul(a2, b0));
-      s21 = f64x2.add(s21, f64x2.mul(a2, b1));
-      s30 = f64x2.add(s30, f64x2.mul(a3, b0));
-      s31 = f64x2.add(s31, f64x2.mul(a3, b1));
-      a += 16;
-      b += 16;
-    } while (a < end);
-    // What lands above the diagonal is overwritten by `mirror`; what comes of the block's padding is left out.
-    const real = i64x2(-1, column + 1 < denseCount ? -1 : 0);
-    const none = f64x2.splat(0);
-    const at = entry(gram, gap, row, column);
-    accumulate(at, gap, v128.and(sumLanes(s00, s01), real), none);
-    if (row + 1 < denseCount) accumulate(at + 2 * gap, gap, v128.and(sumLanes(s10, s11), real), none);
-    if (row + 2 < denseCount) accumulate(at + 4 * gap, gap, v128.and(sumLanes(s20, s21), real), none);
-    if (row + 3 < denseCount) accumulate(at + 6 * gap, gap, v128.and(sumLanes(s30, s31), real), none);
-  }
-}
-
-/** The sum of a's lanes beside the sum of b's. */
-function sumLanes(a: v128, b: v128): v128 {
-  return f64x2.add(v128.shuffle<f64>(a, b, 0, 2), v128.shuffle<f64>(a, b, 1, 3));
 }
 
 /** Adds the first lane to one entry. Working on its aligned pair never strays past the end of the row. */

@@ -1,20 +1,12 @@
 import { LeastsqError } from "../core/error.ts";
 import { LIMITS } from "../core/limits.ts";
-import { quote } from "../core/text.ts";
-import { columnsOf, expandFormula, quoteName } from "../formula/expand.ts";
+import { columnsOf, expandFormula } from "../formula/expand.ts";
 import type { Expression, Variable } from "../formula/terms.ts";
 import { findField } from "../table/fields.ts";
 import type { CellOptions } from "../table/read-options.ts";
 import type { ColumnRequest, Field } from "../table/source.ts";
 import { type Cells, Features } from "./features.ts";
-
-/** All that a design is built from. It is what is saved, and what is sent to other threads. */
-export interface DesignSpec {
-  readonly formula: string;
-  readonly fields: readonly Field[];
-  readonly weights?: string;
-  readonly cluster?: string;
-}
+import { type DesignSpec, fieldsToKeep } from "./spec.ts";
 
 /** A column to read. */
 export interface Input extends Omit<ColumnRequest, "field"> {
@@ -85,13 +77,9 @@ export class Design {
       if (numeric) this.#columnAtom(clusterName);
       this.cluster = this.#input(clusterName, numeric ? "number" : "label");
     }
-    // Columns known only by position are all kept, so that a later table can be seen to have the same ones.
-    const positional = fields.every(({ name }) => /^(x\d+|y)$/.test(name));
-    // So are all that `.` stood for, even if no term is left of them, or the saved formula would read differently.
-    const dotted = /(?<![\w.])\.(?![\w.])/.test(formula);
     this.spec = {
       formula,
-      fields: fields.filter((field) => positional || dotted || this.#named.has(field)).map(plainField),
+      fields: fieldsToKeep(fields, this.#named, terms.usesDot),
       ...(weightName !== undefined && { weights: weightName }),
       ...(clusterName !== undefined && { cluster: clusterName }),
     };
@@ -202,11 +190,6 @@ export class Design {
   }
 }
 
-/** A source's own fields carry its reader's settings as well. */
-function plainField({ name, type, incidental, na }: Field): Field {
-  return { name, type, ...(incidental && { incidental }), ...(na?.length && { na: [...na] }) };
-}
-
 export function ascending(a: number, b: number): number {
   return a - b;
 }
@@ -223,49 +206,4 @@ function degreeOf(expression: Expression): number {
   const wholePower =
     operator === "^" && right.kind === "number" && Number.isInteger(right.value) && right.value > 1;
   return wholePower ? degreeOf(left) * right.value : 1;
-}
-
-let last: { readonly spec: DesignSpec; readonly design: Design } | undefined;
-
-/** The design for a spec. The last one is kept: many small fits, and every batch on a worker, ask for it again. */
-export function designFor(spec: DesignSpec): Design {
-  if (!last || !sameSpec(last.spec, spec)) last = { spec, design: new Design(spec) };
-  return last.design;
-}
-
-function sameSpec(a: DesignSpec, b: DesignSpec): boolean {
-  return (
-    a.formula === b.formula &&
-    a.weights === b.weights &&
-    a.cluster === b.cluster &&
-    a.fields.length === b.fields.length &&
-    a.fields.every(({ name, type, incidental, na }, index) => {
-      const other = b.fields[index];
-      return (
-        name === other.name &&
-        type === other.type &&
-        incidental === other.incidental &&
-        String(na) === String(other.na)
-      );
-    })
-  );
-}
-
-/** The last column on all the others. */
-export function defaultFormula(fields: readonly Field[], reserved: readonly (string | undefined)[]): string {
-  const taken = reserved.map((name) => (name === undefined ? -1 : findField(fields, name)));
-  const names = fields
-    .filter((field, index) => !field.incidental && !taken.includes(index))
-    .map(({ name }) => name);
-  if (names.length < 2) {
-    const found = names.length === 0 ? "no column" : `only the column ${quote(names[0])}`;
-    throw new LeastsqError(
-      "BAD_SHAPE",
-      `The data has ${found}, and a fit needs a predictor and a response.`,
-      {
-        remedy: 'Check that its columns are told apart, or give the formula "y ~ 1" to fit a mean.',
-      },
-    );
-  }
-  return `${quoteName(names[names.length - 1])} ~ ${names.length > 6 ? "." : names.slice(0, -1).map(quoteName).join(" + ")}`;
 }

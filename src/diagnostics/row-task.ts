@@ -1,9 +1,11 @@
 import { describeBlock } from "../design/block.ts";
 import { findCells } from "../design/cells.ts";
-import { type Design, type DesignSpec, designFor } from "../design/design.ts";
+import { designFor } from "../design/choose.ts";
+import type { Design } from "../design/design.ts";
 import type { Cells } from "../design/features.ts";
 import type { Frame } from "../design/frame.ts";
 import { loadRows, spread, type UsableRows } from "../design/rows.ts";
+import type { DesignSpec } from "../design/spec.ts";
 import type { StandardErrors } from "../model/result.ts";
 import { combineFeatures, type Projection, projectFeatures } from "../model/row-math.ts";
 import type { Batch, LabelColumn, Task } from "../table/source.ts";

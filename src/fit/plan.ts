@@ -2,7 +2,8 @@
 import { LeastsqError } from "../core/error.ts";
 import { checkOptions } from "../core/options.ts";
 import { quote } from "../core/text.ts";
-import { type Design, defaultFormula, designFor } from "../design/design.ts";
+import { designFor } from "../design/choose.ts";
+import type { Design } from "../design/design.ts";
 import { rowPass } from "../diagnostics/row-pass.ts";
 import type { RowSample } from "../diagnostics/rows.ts";
 import { assemble } from "../model/fitted.ts";
@@ -39,12 +40,7 @@ export function planDesign(
       remedy: "Give the name of a column.",
     });
   }
-  return designFor({
-    formula: formula ?? defaultFormula(fields, [weights, cluster]),
-    fields,
-    weights,
-    cluster,
-  });
+  return designFor({ formula, fields, weights, cluster });
 }
 
 export function* planSummary(

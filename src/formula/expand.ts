@@ -29,6 +29,7 @@ export function expandFormula(text: string, columns: Columns): Terms {
   const mentions: { variable: Variable; at: number }[] = [];
   const indices = new Map<string, number>();
   let intercept = true;
+  let usesDot = false;
   let work = 0;
 
   function mention(variable: Variable, at: number): number[] {
@@ -103,6 +104,7 @@ export function expandFormula(text: string, columns: Columns): Terms {
     }
     if (kind !== "operator") return add(new Map(), [mention(toVariable(node, scope), at)], at);
     if (sign === ".") {
+      usesDot = true;
       const terms = columns.dot
         .filter((name) => !responseColumns.includes(name))
         .map((name) => mention({ label: name, kind: "value", expression: { kind: "column", name } }, at));
@@ -167,6 +169,7 @@ export function expandFormula(text: string, columns: Columns): Terms {
   return {
     response: { label, expression },
     intercept,
+    usesDot,
     variables,
     terms: terms.map((term) => term.map((index) => position.get(index) as number)),
   };

@@ -26,6 +26,8 @@ export type Variable = { readonly label: string } & (
 export interface Terms {
   readonly response: { readonly label: string; readonly expression: Expression };
   readonly intercept: boolean;
+  /** The formula has a `.`, even if no term is left of it. */
+  readonly usesDot: boolean;
   /** Those that some term uses, in order of first mention. */
   readonly variables: readonly Variable[];
   /** Ascending indices into `variables`. In R's order: main effects, then pairs, and so on. */

@@ -1,22 +1,23 @@
 import { sealed } from "../core/checksum.ts";
 import { LeastsqError } from "../core/error.ts";
-import { checkOptions, isList, isOneOf } from "../core/options.ts";
+import { checkOptions, isOneOf } from "../core/options.ts";
 import { printable, quote } from "../core/text.ts";
 import { CostFunction } from "../solve/cost.ts";
 import { type Scale, Scaling } from "../solve/scaling.ts";
 import { batchRowsFor } from "../summary/fold.ts";
 import type { SavedSummary } from "../summary/save.ts";
 import { Summary, withoutClusters } from "../summary/summary.ts";
-import { type Matrix, matrixSource, type TableData, tableSource } from "../table/memory.ts";
+import type { Matrix, TableData } from "../table/memory.ts";
 import { CELL_RULES, type CellOptions } from "../table/read-options.ts";
 import { anovaTable, type Comparison, compareFits } from "./anova.ts";
 import type { Fitted, ModelState } from "./fitted.ts";
-import { coefficientTable, covarianceMatrix, fitStatistics, inflationFactors } from "./inference.ts";
+import { covarianceMatrix, inflationFactors } from "./inference.ts";
+import { newRowSource } from "./new-rows.ts";
 import { PATH_RULES, type PathOptions, penaltyPath } from "./path.ts";
 import { INTERVAL_RULES, type IntervalOptions, type Predictions, Predictor } from "./predictor.ts";
 import { formatTable } from "./print.ts";
 import type { AnovaRow, Diagnostics, FitResult, Interval, ModelColumn, PathPoint } from "./result.ts";
-import { warningsOf } from "./warnings.ts";
+import { writeResult } from "./write-result.ts";
 
 /** A model as JSON: its results, for readers, and what it is rebuilt from. docs/saved-files.md describes it. */
 export interface SavedModel extends FitResult {
@@ -41,15 +42,15 @@ const WithResult = class {} as new () => FitResult;
  */
 export class Model extends WithResult {
   readonly #fitted: Fitted;
-  readonly #result: FitResult;
+  #result?: FitResult;
   #predictor?: Predictor;
 
   /** @internal */
   constructor(fitted: Fitted) {
     super();
     this.#fitted = fitted;
-    this.#result = deepFreeze(resultOf(fitted));
-    Object.freeze(Object.assign(this, this.#result));
+    writeResult(this, fitted);
+    Object.freeze(this);
   }
 
   /** @internal */
@@ -68,6 +69,7 @@ export class Model extends WithResult {
 
   /** The result fields alone, as `leastsq fit --json` prints them. */
   get result(): FitResult {
+    this.#result ??= Object.freeze({ ...this });
     return this.#result;
   }
 
@@ -161,7 +163,7 @@ export class Model extends WithResult {
     return sealed({
       format: "leastsq-model",
       version: 1,
-      ...this.#result,
+      ...this.result,
       summary: new Summary(this.#fitted).toJSON(),
       state,
     });
@@ -170,40 +172,13 @@ export class Model extends WithResult {
   #predictions(data: TableData | Matrix, options: IntervalOptions & CellOptions): Iterable<Predictions> {
     if (Array.isArray(data) && data.length === 0) return [];
     const predictor = Model.predictor(this);
-    const cells = this.#fitted.design.cellOptions(this.#fitted.moments.cells, options);
-    const source = isMatrix(data) ? matrixSource(data, undefined, cells) : tableSource(data, cells);
-    if (isMatrix(data)) checkMatrixWidth(this.#fitted, source.fields.length);
+    const source = newRowSource(this.#fitted, data, options);
     const request = {
       columns: predictor.request(source.fields),
       batchRows: batchRowsFor(this.#fitted.design),
     };
     return source.run(request, { run: (batch) => predictor.predict(batch, options) });
   }
-}
-
-function isMatrix(data: TableData | Matrix): data is Matrix {
-  return (
-    isList(data) &&
-    (isList(data[0]) || typeof data[0] !== "object" || data[0] === null || data[0] instanceof Date)
-  );
-}
-
-/** A matrix has no names to go by, so an extra column, such as one of ones, would shift the rest unnoticed. */
-function checkMatrixWidth({ design }: Fitted, width: number): void {
-  const numbers = design.spec.fields.map(({ name }) => Number(/^x(\d+)$/.exec(name)?.[1] ?? 0));
-  const fitted = Math.max(...numbers);
-  if (width === fitted) return;
-  const found = fitted === 0 ? "was fitted on named columns" : `was fitted on ${fitted}`;
-  throw new LeastsqError(
-    "BAD_SHAPE",
-    `X has ${width} ${width === 1 ? "column" : "columns"}, and the model ${found}.`,
-    {
-      remedy:
-        fitted === 0
-          ? "Pass rows as objects, such as [{ area: 1650 }]."
-          : `Pass rows of ${fitted}, as in [[…], […]].`,
-    },
-  );
 }
 
 /**
@@ -214,52 +189,4 @@ function checkMatrixWidth({ design }: Fitted, width: number): void {
  */
 export function compareModels(smaller: Model, larger: Model): Comparison {
   return compareFits(Model.fitted(smaller), Model.fitted(larger));
-}
-
-function resultOf(fitted: Fitted): FitResult {
-  const { design, moments, omitted, estimate, dfResidual, state } = fitted;
-  const { level, se, descent, penalty, crossValidation, clusters, residualTests } = state;
-  const coefficients = coefficientTable(fitted);
-  const aliased = coefficients
-    .filter((_, column) => Number.isNaN(estimate.coefficients[column]))
-    .map(({ term }) => term);
-  const statistics = fitStatistics(fitted);
-  // Spreading these would be a tenth of a small fit's time.
-  const result: { -readonly [Name in keyof FitResult]: FitResult[Name] } = {
-    formula: design.spec.formula,
-    n: moments.n,
-    dropped: omitted.incomplete,
-    dfResidual,
-    coefficients,
-    aliased,
-    cost: statistics.cost,
-    rSquared: statistics.rSquared,
-    adjRSquared: statistics.adjRSquared,
-    sigma: statistics.sigma,
-    fStatistic: statistics.fStatistic,
-    fPValue: statistics.fPValue,
-    logLik: statistics.logLik,
-    aic: statistics.aic,
-    bic: statistics.bic,
-    level,
-    se,
-    warnings: warningsOf(fitted, aliased),
-  };
-  if (clusters !== undefined) result.cluster = { column: design.spec.cluster ?? "", count: clusters };
-  if (descent) result.descent = descent;
-  if (penalty) result.penalty = { lambda: penalty.lambda, l1Ratio: penalty.l1Ratio };
-  if (crossValidation) result.crossValidation = crossValidation;
-  if (state.anova) result.anova = anovaTable(fitted);
-  if (residualTests) result.diagnostics = { ...residualTests, vif: inflationFactors(fitted) };
-  return result;
-}
-
-function deepFreeze<Value extends object>(value: Value): Value {
-  if (Array.isArray(value)) {
-    for (const item of value) if (typeof item === "object" && item !== null) deepFreeze(item);
-  } else {
-    for (const name in value)
-      if (typeof value[name] === "object" && value[name] !== null) deepFreeze(value[name]);
-  }
-  return Object.freeze(value);
 }

@@ -1,6 +1,6 @@
 import { LeastsqError } from "../core/error.ts";
 import { LIMITS } from "../core/limits.ts";
-import { dot, range } from "../core/numbers.ts";
+import { range } from "../core/numbers.ts";
 import {
   checkOptions,
   isFlag,
@@ -182,7 +182,10 @@ export class CostFunction {
     let squares = 0;
     for (let index = 0; index < theta.length; index++) {
       const row = this.#rows[index];
-      const miss = dot(row, theta, index) - this.#z[index];
+      // Not `dot`: it sees every kind of array, which makes this loop several times slower.
+      let fitted = 0;
+      for (let column = index; column < row.length; column++) fitted += row[column] * theta[column];
+      const miss = fitted - this.#z[index];
       squares += miss * miss;
       if (!gradient) continue;
       const share = miss / this.n;

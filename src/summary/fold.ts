@@ -1,8 +1,10 @@
 import { LeastsqError } from "../core/error.ts";
 import { LIMITS } from "../core/limits.ts";
 import { scramble } from "../core/numbers.ts";
-import { type Design, type DesignSpec, designFor } from "../design/design.ts";
+import { designFor } from "../design/choose.ts";
+import type { Design } from "../design/design.ts";
 import { loadRows, pickRows } from "../design/rows.ts";
+import type { DesignSpec } from "../design/spec.ts";
 import type { ReadRequest, Source, SyncSource, Task } from "../table/source.ts";
 import { withKernel } from "../wasm/algebra.ts";
 import { mergeMoments } from "./merge.ts";

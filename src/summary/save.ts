@@ -1,9 +1,9 @@
 import { sealed } from "../core/checksum.ts";
 import type { Warning } from "../core/error.ts";
 import { range } from "../core/numbers.ts";
-import type { DesignSpec } from "../design/design.ts";
 import type { Cells } from "../design/features.ts";
 import type { Extents, Frame } from "../design/frame.ts";
+import type { DesignSpec } from "../design/spec.ts";
 import { wideEntry } from "../wasm/matrix.ts";
 import type { Omitted } from "./moments.ts";
 import type { SummaryContents } from "./summary.ts";

@@ -1,3 +1,4 @@
+import { allocateDoubles } from "../core/doubles.ts";
 import type { Place } from "../core/error.ts";
 import { CellReader } from "./cell-reader.ts";
 import type { ColumnFormat } from "./column-format.ts";
@@ -49,9 +50,10 @@ export class BatchBuilder {
     if (cells instanceof Float64Array && (isDays || (isPlain && !this.formats[field].na))) {
       return cells.length === length ? cells : cells.subarray(start, start + length);
     }
-    if (!(this.buffers[at]?.length >= length)) this.buffers[at] = new Float64Array(length);
+    if (!(this.buffers[at]?.length >= length)) this.buffers[at] = allocateDoubles(length);
     const buffer = this.buffers[at];
-    if (as === "label") return codeLabels(cells, start, new Int32Array(buffer.buffer, 0, length), reader);
+    if (as === "label")
+      return codeLabels(cells, start, new Int32Array(buffer.buffer, buffer.byteOffset, length), reader);
     const values = buffer.length === length ? buffer : buffer.subarray(0, length);
     if (!isPlain) readEach(cells, start, values, reader);
     else if (ArrayBuffer.isView(cells) && typeof cells[start] === "number") {

@@ -1,3 +1,4 @@
+import { allocateDoubles } from "../core/doubles.ts";
 import { LeastsqError } from "../core/error.ts";
 import { quote } from "../core/text.ts";
 import type { Gather } from "./held-source.ts";
@@ -17,9 +18,12 @@ export function gatherRows(
   requests: readonly ColumnRequest[],
 ): Gather {
   const isNumeric = ({ type, as }: ColumnRequest) => type === "number" && as === "number";
-  const numeric = [...new Set(requests.filter(isNumeric).map(({ field }) => field))];
+  const numeric: number[] = [];
   const slots = keys.map(() => -1);
-  for (const [slot, field] of numeric.entries()) slots[field] = slot;
+  for (const request of requests) {
+    if (isNumeric(request) && slots[request.field] < 0)
+      slots[request.field] = numeric.push(request.field) - 1;
+  }
   const isArrays = typeof keys[0] === "number";
   const sites =
     !isArrays && rows.length >= MANY_ROWS ? claimSites(numeric.map((field) => keys[field])) : undefined;
@@ -27,7 +31,7 @@ export function gatherRows(
   return (from, length) => {
     // Columns a power of two apart would evict each other from the cache.
     const stride = length + 8;
-    if (!block || block.length < numeric.length * stride) block = new Float64Array(numeric.length * stride);
+    if (!block || block.length < numeric.length * stride) block = allocateDoubles(numeric.length * stride);
     const plan = { keys, numeric, slots, block, stride, odd: numeric.map(() => false) };
     if (isArrays) copyArrays(rows, from, length, plan);
     else if (sites) copyAtSites(rows, from, length, plan, sites);

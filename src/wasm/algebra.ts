@@ -1,3 +1,4 @@
+import { allocateDoubles } from "../core/doubles.ts";
 import { binary } from "./generated/algebra.ts";
 import { instantiate } from "./instantiate.ts";
 
@@ -33,7 +34,8 @@ interface Kernel {
 }
 
 const PAGE_BYTES = 65_536;
-const POOL_DOUBLES = 1024;
+/** Up to this many values, a loop copies faster than a call into the engine. */
+const FEW = 128;
 
 /** The one owner of the kernel's memory: a stack of allocations. Views last until the next allocation. */
 class Arena {
@@ -41,8 +43,6 @@ class Arena {
   top = Math.ceil((this.kernel.heapStart() + 1) / 64) * 64;
   doubles = new Float64Array(this.kernel.memory.buffer);
   integers = new Int32Array(this.kernel.memory.buffer);
-  #pool = new ArrayBuffer(8 * POOL_DOUBLES);
-  #pooled = 0;
 
   /** Room for `count` doubles and for the kernel to run on to the end of a group of eight. */
   reserve(count: number): Address {
@@ -66,7 +66,9 @@ class Arena {
 
   put(values: ArrayLike<number>): Address {
     const address = this.reserve(values.length);
-    this.doubles.set(values, address / 8);
+    if (!Array.isArray(values)) this.doubles.set(values, address / 8);
+    else
+      for (let index = 0; index < values.length; index++) this.doubles[address / 8 + index] = values[index];
     return address;
   }
 
@@ -81,13 +83,9 @@ class Arena {
   }
 
   take(address: Address, count: number): Float64Array {
-    if (count > POOL_DOUBLES / 8) return this.doubles.slice(address / 8, address / 8 + count);
-    // Allocating a buffer takes longer than a small matrix's arithmetic, so small copies share one.
-    if (this.#pooled + count > POOL_DOUBLES)
-      [this.#pool, this.#pooled] = [new ArrayBuffer(8 * POOL_DOUBLES), 0];
-    const copy = new Float64Array(this.#pool, 8 * this.#pooled, count);
+    if (count > FEW) return this.doubles.slice(address / 8, address / 8 + count);
+    const copy = allocateDoubles(count);
     for (let index = 0; index < count; index++) copy[index] = this.doubles[address / 8 + index];
-    this.#pooled += count;
     return copy;
   }
 }
