@@ -1,4 +1,5 @@
 import { defineConfig, type UserConfig } from "tsdown";
+import { embedDecoders } from "./scripts/embed-decoders.js";
 import { licenses } from "./scripts/licenses.js";
 
 const library: UserConfig = {
@@ -18,7 +19,7 @@ const library: UserConfig = {
   deps: { neverBundle: [/^node:/] },
   inputOptions: { resolve: { mainFields: ["module", "main"] } },
   dts: true,
-  plugins: [licenses("licenses-library.txt")],
+  plugins: [embedDecoders(), licenses("licenses-library.txt")],
   logLevel: "error",
 };
 
@@ -36,6 +37,7 @@ const command: UserConfig = {
   // Plot alone is hundreds of files.
   deps: { alwaysBundle: [/^linkedom/, "@observablehq/plot"] },
   plugins: [
+    embedDecoders(),
     licenses("licenses-command.txt"),
     {
       name: "ascii",

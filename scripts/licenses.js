@@ -13,7 +13,7 @@ export function licenses(fileName) {
       const notices = [...new Set(folders)].sort().map((folder) => {
         const read = (name) => readFileSync(join(folder, name), "utf8");
         const { name, version, license } = JSON.parse(read("package.json"));
-        const texts = readdirSync(folder).filter((file) => /^licen[cs]e/i.test(file));
+        const texts = readdirSync(folder).filter((file) => /^(licen[cs]e|third_party_notices)/i.test(file));
         return [`${name} ${version} (${license})`, ...texts.map(read)].join("\n\n");
       });
       this.emitFile({ type: "asset", fileName, source: notices.join("\n\n") });

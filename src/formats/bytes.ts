@@ -24,6 +24,18 @@ export async function readBytes(
   return count === length ? bytes : bytes.slice(0, count);
 }
 
+/** Gives bytes that are valid only until the next call. */
+export type BorrowRange = (position: number, length: number) => Promise<Uint8Array>;
+
+/** As `readBytes`, but into one buffer that stays in the cache. */
+export function borrowingReader(read: ReadRange): BorrowRange {
+  let buffer = new Uint8Array();
+  return async (position, length) => {
+    if (buffer.length < length) buffer = new Uint8Array(length + (length >> 2));
+    return buffer.subarray(0, await read(buffer.subarray(0, length), position));
+  };
+}
+
 export function headOf(input: Input, length: number): Promise<Uint8Array> {
   return input.kind === "stream"
     ? input.head(length)

@@ -1,6 +1,7 @@
+import { join } from "node:path";
 // Answers for houses.csv are R 4.5's.
 import { describe, expect, test } from "vitest";
-import { estimates, expectNear, manyRows, SMALL, workspace } from "./run.js";
+import { estimates, expectNear, manyRows, ROOT, SMALL, workspace } from "./run.js";
 
 const HOUSE_ESTIMATES = [
   83772.8138626277, 129.595634627, 9113.7276006354, -949.1823939117, 44832.9722515769, -30337.7998964267,
@@ -153,3 +154,11 @@ test("compare gives R's F test of nested models", () => {
   expectNear(statistic, 46.02873, 1e-6);
   expect(output("compare small.json large.json")).toMatch(/46\.0.*3\.72\d*e-31/);
 });
+
+test.each(["snappy", "gzip-v2", "brotli", "lz4", "polars-zstd"])(
+  "the built command reads %s.parquet",
+  (name) => {
+    const file = join(ROOT, `test/formats/fixtures/${name}.parquet`);
+    expectNear(estimates(workspace().json(["fit", file, "-f", "price ~ 1"])), [(0.3 - 12.34 + 5) / 3]);
+  },
+);

@@ -7,41 +7,56 @@ import { openSource } from "../../src/formats/index.ts";
 import { openFiles } from "../../src/node/files.ts";
 import { fixture, inPieces, readAll, readColumns, readEcho } from "./helpers.js";
 
-describe.each(["snappy", "gzip-v2", "int96", "polars-zstd"])("%s.parquet", (name) => {
-  const expected = {
-    double: [1.5, null, -2.25, 1e300],
-    long: [-5, 2 ** 53, null, 2 ** 53],
-    unsigned: [0, 1, 2 ** 32 - 1, 7],
-    price: [0.3, -12.34, null, 5],
-    day: [1, -1, null, 18325],
-    moment: [1.5, null, 18325.25, null],
-    flag: [1, 0, null, 1],
-    city: ["Zürich", null, "Lyon", "Zürich"],
-    digits: [1, 2.5, null, 4],
-  };
-  const open = () => openFiles(fixture(`${name}.parquet`));
+describe.each(["snappy", "gzip-v2", "int96", "brotli", "lz4", "checksums", "polars-zstd"])(
+  "%s.parquet",
+  (name) => {
+    const expected = {
+      double: [1.5, null, -2.25, 1e300],
+      long: [-5, 2 ** 53, null, 2 ** 53],
+      unsigned: [0, 1, 2 ** 32 - 1, 7],
+      price: [0.3, -12.34, null, 5],
+      day: [1, -1, null, 18325],
+      moment: [1.5, null, 18325.25, null],
+      flag: [1, 0, null, 1],
+      city: ["Zürich", null, "Lyon", "Zürich"],
+      digits: [1, 2.5, null, 4],
+    };
+    const open = () => openFiles(fixture(`${name}.parquet`));
 
-  test("gives every type as numbers", async () => {
-    expect(await readAll(open(), { names: Object.keys(expected), batchRows: 3 })).toEqual(expected);
-  });
-
-  test("gives levels", async () => {
-    const names = ["long", "day", "flag"];
-    expect(await readAll(open(), { names, labels: names })).toEqual({
-      long: ["-5", "9007199254740993", null, "9007199254740992"],
-      day: ["1970-01-02", "1969-12-31", null, "2020-03-04"],
-      flag: ["TRUE", "FALSE", null, "TRUE"],
+    test("gives every type as numbers", async () => {
+      expect(await readAll(open(), { names: Object.keys(expected), batchRows: 3 })).toEqual(expected);
     });
-  });
 
-  test("sets aside row names, refuses a nested column, and echoes rows", async () => {
-    const source = await open();
-    expect(source.fields.filter((field) => field.incidental)).toMatchObject([{ name: "__index_level_0__" }]);
-    expect(await readEcho(source)).toEqual(source.preview);
-    expect(source.preview[1].slice(0, 6)).toEqual(["", "", "9007199254740993", "1", "-12.34", "1969-12-31"]);
-    await expect(readAll(source)).rejects.toMatchObject({ code: "UNSUPPORTED", place: { column: "nested" } });
-  });
-});
+    test("gives levels", async () => {
+      const names = ["long", "day", "flag"];
+      expect(await readAll(open(), { names, labels: names })).toEqual({
+        long: ["-5", "9007199254740993", null, "9007199254740992"],
+        day: ["1970-01-02", "1969-12-31", null, "2020-03-04"],
+        flag: ["TRUE", "FALSE", null, "TRUE"],
+      });
+    });
+
+    test("sets aside row names, refuses a nested column, and echoes rows", async () => {
+      const source = await open();
+      expect(source.fields.filter((field) => field.incidental)).toMatchObject([
+        { name: "__index_level_0__" },
+      ]);
+      expect(await readEcho(source)).toEqual(source.preview);
+      expect(source.preview[1].slice(0, 6)).toEqual([
+        "",
+        "",
+        "9007199254740993",
+        "1",
+        "-12.34",
+        "1969-12-31",
+      ]);
+      await expect(readAll(source)).rejects.toMatchObject({
+        code: "UNSUPPORTED",
+        place: { column: "nested" },
+      });
+    });
+  },
+);
 
 describe("many pages and row groups", () => {
   const count = 5000;
@@ -87,6 +102,15 @@ test("a file cut anywhere is an error", async () => {
   for (let length = 5; length < bytes.length; length += 37) {
     await expect(openSource(bytes.subarray(0, length))).rejects.toThrow("Parquet file is cut short");
   }
+});
+
+test("a changed value fails its page's checksum", async () => {
+  const bytes = readFileSync(fixture("checksums.parquet"));
+  bytes[bytes.indexOf(Buffer.from(Float64Array.of(-2.25).buffer))] ^= 1;
+  await expect(openSource(bytes)).rejects.toMatchObject({
+    code: "BAD_FILE",
+    cause: { message: "A page fails its checksum." },
+  });
 });
 
 test("a page header that lacks a length is an error, not an endless loop", async () => {

@@ -2,10 +2,11 @@ import { BatchBuilder } from "../../table/batch-builder.ts";
 import type { ColumnFormat } from "../../table/column-format.ts";
 import type { Notes } from "../../table/notes.ts";
 import type { ReadRequest, Task } from "../../table/source.ts";
+import { borrowingReader } from "../bytes.ts";
 import type { RangeHandle, ReadRange } from "../input.ts";
 import type { JobFactory, Work } from "../threads.ts";
 import { cellText } from "../values.ts";
-import { ColumnReader } from "./reader.ts";
+import { NumberReader, ValueReader } from "./reader.ts";
 import type { Group, StoredColumn } from "./schema.ts";
 
 interface ParquetSetup {
@@ -32,18 +33,23 @@ interface SliceResult<Result> {
   readonly rowsDone: number;
 }
 
+/** Cells read at a time, if they make several batches. */
+const SPAN_CELLS = 2 ** 19;
+
 export function parquetWork<Result>(
   { file, columns, formats, request }: ParquetSetup,
   read: ReadRange,
   task: Task<Result>,
 ): Work<Slice, SliceResult<Result>> {
-  const readerOf = (field: number) => new ColumnReader({ name: file, read }, field, columns[field]);
-  const readers = request.columns.map(({ field }) => readerOf(field));
-  const echoed = request.echo ? columns.map((_, field) => readerOf(field)) : [];
+  const pages = { name: file, read: borrowingReader(read) };
   const direct = request.columns.map(
     ({ field, type, as }) =>
       as === "number" && type === columns[field].type && (type === "number" || type === "date"),
   );
+  const readers = request.columns.map(
+    ({ field }, at) => new (direct[at] ? NumberReader : ValueReader)(pages, field, columns[field]),
+  );
+  const echoed = request.echo ? columns.map((column, field) => new ValueReader(pages, field, column)) : [];
   // Dates that are read directly reach the builder as numbers.
   const requests = request.columns.map((column, at) =>
     direct[at] ? { ...column, type: "number" as const } : column,
@@ -53,26 +59,29 @@ export function parquetWork<Result>(
   );
   const notes: Notes = new Map();
   const builder = new BatchBuilder(plainFormats, requests, notes);
+  const span =
+    request.batchRows *
+    Math.max(1, Math.floor(SPAN_CELLS / request.batchRows / (readers.length + echoed.length + 1)));
 
   return async ({ group, start, end, firstIndex }) => {
     const results: Result[] = [];
-    for (let from = start; from < end; from += request.batchRows) {
-      const to = Math.min(end, from + request.batchRows);
+    for (let first = start; first < end; first += span) {
+      const last = Math.min(end, first + span);
       const cells: ArrayLike<unknown>[] = [];
-      for (const [at, reader] of readers.entries()) {
-        cells.push(await (direct[at] ? reader.numbers(group, from, to) : reader.values(group, from, to)));
-      }
+      for (const reader of readers) cells.push(await reader.read(group, first, last));
       const written: unknown[][] = [];
-      for (const reader of echoed) written.push(await reader.values(group, from, to));
-      const batch = builder.build({
-        index: firstIndex + results.length,
-        start: 0,
-        length: to - from,
-        columns: cells,
-        locate: (row) => ({ file, row: group.firstRow + from + row + 1 }),
-      });
-      const echo = { cells: (row: number) => written.map((values) => cellText(values[row])) };
-      results.push(task.run(request.echo ? { ...batch, echo } : batch));
+      for (const reader of echoed) written.push(await reader.read(group, first, last));
+      for (let from = 0; first + from < last; from += request.batchRows) {
+        const batch = builder.build({
+          index: firstIndex + results.length,
+          start: from,
+          length: Math.min(request.batchRows, last - first - from),
+          columns: cells,
+          locate: (row) => ({ file, row: group.firstRow + first + from + row + 1 }),
+        });
+        const echo = { cells: (row: number) => written.map((values) => cellText(values[from + row])) };
+        results.push(task.run(request.echo ? { ...batch, echo } : batch));
+      }
     }
     return { results, notes, rowsDone: group.firstRow + end };
   };

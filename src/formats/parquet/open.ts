@@ -4,14 +4,14 @@ import { type ColumnFormat, inferFormats } from "../../table/column-format.ts";
 import { mergeNotes, type Notes, noteWarnings } from "../../table/notes.ts";
 import type { ReadOptions } from "../../table/read-options.ts";
 import { PREVIEW_ROWS, type Source } from "../../table/source.ts";
-import { readBytes } from "../bytes.ts";
+import { borrowingReader, readBytes } from "../bytes.ts";
 import type { RangeInput } from "../input.ts";
 import { chooseNames } from "../names.ts";
 import { damaged } from "../signature.ts";
 import type { Threads } from "../threads.ts";
 import { cellText } from "../values.ts";
 import { parquetWork, type Slice } from "./job.ts";
-import { ColumnReader } from "./reader.ts";
+import { ValueReader } from "./reader.ts";
 import { describeColumns, describeGroups, type Group, type StoredColumn } from "./schema.ts";
 
 /** Rows of a text column that decide whether it holds numbers, dates or levels. */
@@ -36,10 +36,11 @@ export async function openParquet(
   const { columns, groups } = await readFooter(input);
   const rows = groups.reduce((sum, group) => sum + group.rows, 0);
   const previewRows = options.preview === false ? 0 : Math.min(PREVIEW_ROWS, rows);
+  const pages = { name: file, read: borrowingReader(input.read) };
   const samples: unknown[][] = [];
   for (const [field, column] of columns.entries()) {
     const wanted = column.type === "text" ? SAMPLE_ROWS : previewRows;
-    samples.push(await firstValues(new ColumnReader(input, field, column), groups, wanted));
+    samples.push(await firstValues(new ValueReader(pages, field, column), groups, wanted));
   }
   const names = chooseNames(
     columns.map(({ element }) => element.name),
@@ -105,15 +106,11 @@ async function readFooter({
   }
 }
 
-async function firstValues(
-  reader: ColumnReader,
-  groups: readonly Group[],
-  count: number,
-): Promise<unknown[]> {
+async function firstValues(reader: ValueReader, groups: readonly Group[], count: number): Promise<unknown[]> {
   const values: unknown[] = [];
   for (const group of groups) {
     if (values.length >= count) break;
-    values.push(...(await reader.values(group, 0, Math.min(group.rows, count - values.length))));
+    values.push(...(await reader.read(group, 0, Math.min(group.rows, count - values.length))));
   }
   return values;
 }

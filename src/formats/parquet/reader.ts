@@ -1,53 +1,37 @@
-import type { Compressors, DecodedArray } from "hyparquet/src/types.js";
-import type { ReadRange } from "../input.ts";
+import type { DecodedArray } from "hyparquet/src/types.js";
+import type { BorrowRange } from "../bytes.ts";
 import { damaged } from "../signature.ts";
-import { PageCursor } from "./pages.ts";
+import { loadCodec } from "./codecs.ts";
+import { PageCursor, type Take } from "./cursor.ts";
+import { PageDecoder } from "./page.ts";
 import { decoderOf, type Group, type StoredColumn } from "./schema.ts";
 
 /** Reads runs of one column's rows. Runs that go forward within a row group decode no page twice. */
-export class ColumnReader {
-  private cursor?: PageCursor;
+abstract class ColumnReader<Values extends ArrayLike<unknown>> {
+  private cursor?: PageCursor<Values>;
   private groupStart = -1;
   private reached = 0;
-  private buffer = new Float64Array(0);
+  protected abstract readonly datesAsDays: boolean;
 
   constructor(
-    private readonly file: { readonly name: string; readonly read: ReadRange },
+    private readonly file: { readonly name: string; readonly read: BorrowRange },
     private readonly field: number,
     private readonly column: StoredColumn,
   ) {}
 
-  /** For a column of numbers or dates. The array is reused by the next call. */
-  async numbers(group: Group, start: number, end: number): Promise<Float64Array> {
-    if (this.buffer.length < end - start) this.buffer = new Float64Array(end - start);
-    const into = this.buffer.subarray(0, end - start);
-    await this.visit(group, start, end, true, (values, from, to, offset) =>
-      copyNumbers(values, from, to, into, offset),
-    );
-    return into;
-  }
+  protected abstract prepare(values: DecodedArray): Values;
 
-  /** JavaScript values, for any column. One reader serves either this or `numbers`. */
-  async values(group: Group, start: number, end: number): Promise<unknown[]> {
-    const into = new Array<unknown>(end - start);
-    await this.visit(group, start, end, false, (values, from, to, offset) => {
-      for (let row = from; row < to; row++) into[offset + row - from] = values[row];
-    });
-    return into;
-  }
-
-  private async visit(
-    group: Group,
-    start: number,
-    end: number,
-    datesAsDays: boolean,
-    take: Parameters<PageCursor["visit"]>[2],
-  ): Promise<void> {
+  protected async visit(group: Group, start: number, end: number, take: Take<Values>): Promise<void> {
     const chunk = group.chunks[this.field];
     if (!chunk) return;
     if (!this.cursor || group.firstRow !== this.groupStart || start < this.reached) {
-      const decoder = decoderOf(this.column.element, chunk.codec, await loadCodec(chunk.codec), datesAsDays);
-      this.cursor = new PageCursor(this.file.read, chunk, decoder);
+      const decoder = decoderOf(
+        this.column.element,
+        chunk.codec,
+        await loadCodec(chunk.codec),
+        this.datesAsDays,
+      );
+      this.cursor = new PageCursor(this.file.read, chunk, new PageDecoder(decoder, this.prepare));
       this.groupStart = group.firstRow;
     }
     this.reached = end;
@@ -60,32 +44,63 @@ export class ColumnReader {
   }
 }
 
-function copyNumbers(
-  values: DecodedArray,
-  from: number,
-  to: number,
-  into: Float64Array,
-  offset: number,
-): void {
-  if (Array.isArray(values)) {
-    for (let row = from; row < to; row++) {
-      const value = values[row];
-      into[offset++] = typeof value === "number" ? value : Number(value ?? NaN);
-    }
-  } else if (values instanceof BigInt64Array || values instanceof BigUint64Array) {
-    // Adding the halves rounds once, as Number() does, and makes no BigInt.
-    const low = new Uint32Array(values.buffer, values.byteOffset, 2 * values.length);
-    const high =
-      values instanceof BigInt64Array ? new Int32Array(low.buffer, low.byteOffset, low.length) : low;
-    for (let row = from; row < to; row++) into[offset++] = high[2 * row + 1] * 2 ** 32 + low[2 * row];
-  } else into.set(values.subarray(from, to), offset);
+/** Gives JavaScript values, for any column. */
+export class ValueReader extends ColumnReader<DecodedArray> {
+  protected readonly datesAsDays = false;
+
+  protected prepare(values: DecodedArray): DecodedArray {
+    return values;
+  }
+
+  async read(group: Group, start: number, end: number): Promise<unknown[]> {
+    const into = new Array<unknown>(end - start);
+    await this.visit(group, start, end, ({ values, picks }, from, to, offset) => {
+      for (let row = from; row < to; row++) {
+        const pick = picks ? picks[row] : row;
+        into[offset++] = pick < 0 ? null : values[pick];
+      }
+    });
+    return into;
+  }
 }
 
-async function loadCodec(codec: string): Promise<Compressors> {
-  if (codec === "UNCOMPRESSED") return {};
-  if (codec !== "ZSTD") return (await import("hyparquet-compressors")).compressors;
-  // The default of polars. This WebAssembly decoder takes half the time of the one in hyparquet-compressors.
-  const decoder = new (await import("zstddec")).ZSTDDecoder();
-  await decoder.init();
-  return { ZSTD: (bytes, length) => decoder.decode(bytes, length) };
+/** For a column of numbers or dates. */
+export class NumberReader extends ColumnReader<Float64Array> {
+  protected readonly datesAsDays = true;
+  private buffer = new Float64Array();
+
+  protected prepare(values: DecodedArray): Float64Array {
+    if (values instanceof Float64Array) return values;
+    if (values instanceof BigInt64Array || values instanceof BigUint64Array) return fromLongs(values);
+    return Array.isArray(values) ? Float64Array.from(values, Number) : new Float64Array(values);
+  }
+
+  /** The array is valid until the next call. */
+  async read(group: Group, start: number, end: number): Promise<Float64Array> {
+    if (this.buffer.length < end - start) this.buffer = new Float64Array(end - start);
+    let into: Float64Array = this.buffer.subarray(0, end - start);
+    await this.visit(group, start, end, ({ values, picks }, from, to, offset) => {
+      if (picks) lookUp(values, picks.subarray(from, to), into.subarray(offset));
+      else if (to - from === into.length) into = values.subarray(from, to);
+      else into.set(values.subarray(from, to), offset);
+    });
+    return into;
+  }
+}
+
+function lookUp(values: Float64Array, picks: Int32Array, into: Float64Array): void {
+  for (let row = 0; row < picks.length; row++) {
+    const pick = picks[row];
+    if (pick < 0) into[row] = Number.NaN;
+    else into[row] = values[pick];
+  }
+}
+
+/** Adding the halves rounds once, as Number() does, and makes no BigInt. */
+function fromLongs(values: BigInt64Array | BigUint64Array): Float64Array {
+  const low = new Uint32Array(values.buffer, values.byteOffset, 2 * values.length);
+  const high = values instanceof BigInt64Array ? new Int32Array(low.buffer, low.byteOffset, low.length) : low;
+  const doubles = new Float64Array(values.length);
+  for (let row = 0; row < doubles.length; row++) doubles[row] = high[2 * row + 1] * 2 ** 32 + low[2 * row];
+  return doubles;
 }

@@ -7,7 +7,7 @@ import type {
   SchemaElement,
   SchemaTree,
 } from "hyparquet/src/types.js";
-import type { Chunk } from "./pages.ts";
+import type { Chunk } from "./cursor.ts";
 
 /** A row group. Its chunks are by field; a field that is not plain has none. */
 export interface Group {
@@ -89,7 +89,13 @@ export function decoderOf(
   compressors: Compressors,
   datesAsDays: boolean,
 ): ColumnDecoder {
-  const leaf: SchemaTree = { count: 1, element, children: [], path: [element.name] };
+  // The page's levels are read apart, so hyparquet is told that it has none.
+  const leaf: SchemaTree = {
+    count: 1,
+    element: { ...element, repetition_type: "REQUIRED" },
+    children: [],
+    path: [element.name],
+  };
   const root: SchemaTree = { count: 2, element: { name: "root" }, children: [leaf], path: [] };
   const strict = new TextDecoder("utf-8", { fatal: true });
   const stringFromBytes = (bytes: Uint8Array) => {

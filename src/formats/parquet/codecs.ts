@@ -1,0 +1,19 @@
+import type { CompressionCodec, Compressors } from "hyparquet/src/types.js";
+
+/** WebAssembly builds of each format's own decoder. Only the one that a file needs is loaded. */
+const DECODERS = {
+  SNAPPY: () => import("compress-utils/snappy/decompress"),
+  ZSTD: () => import("compress-utils/zstd/decompress"),
+  GZIP: () => import("compress-utils/gzip/decompress"),
+  BROTLI: () => import("compress-utils/brotli/decompress"),
+  LZ4_RAW: () => import("compress-utils/lz4_raw/decompress"),
+};
+
+export async function loadCodec(codec: CompressionCodec): Promise<Compressors> {
+  if (codec === "UNCOMPRESSED") return {};
+  // That leaves LZ4 in Hadoop's framing.
+  if (!Object.hasOwn(DECODERS, codec)) return (await import("hyparquet-compressors")).compressors;
+  const { preload, decompressSync } = await DECODERS[codec as keyof typeof DECODERS]();
+  await preload();
+  return { [codec]: (bytes: Uint8Array, expectedSize: number) => decompressSync(bytes, { expectedSize }) };
+}
