@@ -7,7 +7,7 @@ import { prepareLayouts } from "./short-numbers";
 import { recordEnds, reserveSeparators, runawayQuote, sawLooseQuote, sawQuotedBreak, split } from "./split";
 import { countLines, LF, Text } from "./state";
 
-export { copyJsonValues } from "./json-lines";
+export { copyJsonValues, listLineEnds, sawWideByte } from "./json-lines";
 export { lastCell, recordEnds, separators, split } from "./split";
 export { countLines } from "./state";
 

@@ -21,9 +21,11 @@ export enum Lanes {
   /** Also the bit that makes a letter lower case. */
   Space = 208,
   LetterE = 224,
+  Comma = 240,
+  Brace = 256,
 }
 
-const LANES = memory.data(240, 16);
+const LANES = memory.data(272, 16);
 
 export function prepareLanes(): void {
   v128.store(LANES + Lanes.Zero, i8x16.splat(<i8>ZERO));
@@ -41,6 +43,8 @@ export function prepareLanes(): void {
   v128.store(LANES + Lanes.GroupLimits, i32x4(0, 0, 9999, 9999));
   v128.store(LANES + Lanes.Space, i8x16.splat(<i8>SPACE));
   v128.store(LANES + Lanes.LetterE, i8x16.splat(101));
+  v128.store(LANES + Lanes.Comma, i8x16.splat(44));
+  v128.store(LANES + Lanes.Brace, i8x16.splat(125));
 }
 
 /** A vector constant. It is one load, where V8 would rebuild a literal in three steps at every use. */

@@ -42,7 +42,7 @@ export function headOf(input: Input, length: number): Promise<Uint8Array> {
     : readBytes(input.read, 0, Math.min(length, input.size));
 }
 
-/** One pass over any input. */
+/** One pass over any input. Each piece is valid until the next is asked for. */
 export function piecesOf(input: Input, again = false): AsyncIterable<Uint8Array> {
   return input.kind === "stream" ? input.pieces(again) : rangePieces(input);
 }
@@ -53,10 +53,11 @@ export async function* rangePieces({
   signal,
   onProgress,
 }: Pick<RangeInput, "size" | "read" | "signal" | "onProgress">): AsyncGenerator<Uint8Array> {
+  const borrow = borrowingReader(read);
   for (let position = 0; position < size; position += PIECE_BYTES) {
     checkAborted(signal);
     const length = Math.min(PIECE_BYTES, size - position);
-    yield await readBytes(read, position, length);
+    yield await borrow(position, length);
     onProgress?.(position + length);
   }
 }

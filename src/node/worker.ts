@@ -12,7 +12,7 @@ const JOBS: Record<string, () => Promise<JobFactory<never, never, unknown>>> = {
   batches: async () => (await import("./batch-job.ts")).batchJob,
   jsonLines: async () => (await import("../formats/json/job.ts")).linesJob,
   jsonSurvey: async () => {
-    const { searchBlock } = await import("../formats/json/survey.ts");
+    const { searchBlock } = await import("../formats/json/news.ts");
     return () => searchBlock;
   },
   parquet: async () => (await import("../formats/parquet/job.ts")).parquetJob,

@@ -1,5 +1,6 @@
 import { binary } from "./generated/scan.ts";
 import { instantiate } from "./instantiate.ts";
+import type { LineForm } from "./line-form.ts";
 
 type Variable = { readonly value: number };
 
@@ -8,7 +9,16 @@ interface Kernel {
   readonly memory: WebAssembly.Memory;
   reserveText(capacity: number): number;
   setText(start: number, end: number, delimiter: number): void;
-  copyJsonValues(out: number, start: number, end: number, keys: number, keyCount: number): number;
+  listLineEnds(out: number, from: number, to: number): number;
+  copyJsonValues(
+    out: number,
+    outEnd: number,
+    start: number,
+    end: number,
+    form: number,
+    keyCount: number,
+  ): number;
+  readonly sawWideByte: Variable;
   split(from: number, to: number): number;
   readonly separators: Variable;
   readonly recordEnds: Variable;
@@ -109,21 +119,35 @@ export class Scanner {
     this.#kernel.setText(start, end, delimiter.charCodeAt(0));
   }
 
-  /** Chooses the values of regular JSON Lines as the text. The kernel's `copyJsonValues` describes `keys`. */
-  selectJsonValues(lines: Uint8Array, keys: Int32Array): void {
-    // The values come first, with room for a vector to overrun them; then the lines; then the keys.
-    const room = Math.ceil(lines.length / 32) * 32 + 32;
-    const start = this.reserve(2 * room + keys.byteLength);
-    this.bytes.set(lines, start + room);
-    this.bytes.set(new Uint8Array(keys.buffer), start + 2 * room);
+  /** The position after each line feed in `text`. */
+  lineEnds(text: Uint8Array): Int32Array {
+    const start = this.reserve(text.length);
+    this.bytes.set(text, start);
+    const out = this.#kernel.separators.value;
+    const count = this.#kernel.listLineEnds(out, start, start + text.length);
+    return new Int32Array(this.#kernel.memory.buffer, out, count).slice();
+  }
+
+  /** Chooses the wanted values of JSON Lines as the text, if every line has the form. */
+  selectJsonValues(lines: Uint8Array, form: LineForm): { isAscii: boolean } | undefined {
+    // The form comes first; then the values, which absent keys can make longer than the lines; then the lines.
+    const room = 2 * lines.length + form.keyCount;
+    const formAt = this.reserve(form.bytes.length + room + lines.length + 64);
+    const out = formAt + form.bytes.length + 16;
+    const start = out + room + 32;
+    this.bytes.set(form.bytes, formAt);
+    this.bytes.set(lines, start);
     const end = this.#kernel.copyJsonValues(
+      out,
+      out + room,
       start,
-      start + room,
-      start + room + lines.length,
-      start + 2 * room,
-      keys.length / 2,
+      start + lines.length,
+      formAt,
+      form.keyCount,
     );
-    this.select(start, end, ",");
+    if (end === 0) return undefined;
+    this.select(out, end, ",");
+    return { isAscii: !this.#kernel.sawWideByte.value };
   }
 
   /**

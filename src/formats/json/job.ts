@@ -29,16 +29,15 @@ export function linesWork<Result>(setup: LinesSetup, task: Task<Result>): Work<B
   const exact = request.echo === true || request.columns.some(({ as }) => as === "label");
   const regular = request.echo ? undefined : new RegularLines(keys, formats, request.columns);
   return async ({ index, firstLine, bytes }) => {
-    const text = decodeText(bytes, file, firstLine);
     const notes: Notes = new Map();
     const done = await withScanner(async (scanner) => {
-      const cells = regular?.read(scanner, bytes, text, notes);
+      const cells = regular?.read(scanner, bytes, notes);
       const locate = (row: number) => ({ file, line: firstLine + row });
       return cells && { result: task.run({ ...cells, index, locate }), notes };
     });
     if (done) return done;
 
-    const { rows, lines } = parseLines(text, file, firstLine, exact);
+    const { rows, lines } = parseLines(decodeText(bytes, file, firstLine), file, firstLine, exact);
     const batch = new BatchBuilder(formats, request.columns, notes).build({
       index,
       start: 0,

@@ -1,6 +1,8 @@
 import { LeastsqError, type Place } from "../../core/error.ts";
 import { printable, quote } from "../../core/text.ts";
 import type { Row } from "../../table/rows.ts";
+import type { LineForm } from "../../wasm/line-form.ts";
+import type { Scanner } from "../../wasm/scanner.ts";
 import { notUtf8 } from "../encoding.ts";
 
 /** A string (even unclosed, so that it is scanned once), which is kept, or a bare token that must become one. */
@@ -43,14 +45,20 @@ function syntaxError(error: unknown, text: string, { file, line = 1 }: Place): L
   });
 }
 
-/** `line` is the line of the file on which `bytes` start. */
-export function decodeText(bytes: Uint8Array, file: string, line: number): string {
+function textOf(bytes: Uint8Array): string | undefined {
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
-    const lines = new TextDecoder().decode(bytes).split("\n");
-    throw notUtf8({ file, line: line + lines.findIndex((text) => text.includes("\ufffd")) });
+    return undefined;
   }
+}
+
+/** `line` is the line of the file on which `bytes` start. */
+export function decodeText(bytes: Uint8Array, file: string, line: number): string {
+  const text = textOf(bytes);
+  if (text !== undefined) return text;
+  const lines = new TextDecoder().decode(bytes).split("\n");
+  throw notUtf8({ file, line: line + lines.findIndex((loose) => loose.includes("\ufffd")) });
 }
 
 /** The objects in a block, and the line of each. Blank lines are skipped. */
@@ -79,10 +87,8 @@ export function parseLines(
   return { rows, lines };
 }
 
-/** Past this, engines may refuse to compile a pattern that lists the keys. */
-export const MOST_PATTERN_KEYS = 500;
-
-/** A pattern that matches a string as JSON writes it, with its quotes. */
-export function stringPattern(text: string): string {
-  return JSON.stringify(text).replace(/[$(-+.?[-^{-}]/g, "\\$&");
+/** Whether every line has the form, and is UTF-8. If so, the scanner is set to read the wanted values. */
+export function fitsForm(scanner: Scanner, bytes: Uint8Array, form: LineForm): boolean {
+  const found = scanner.selectJsonValues(bytes, form);
+  return found !== undefined && (found.isAscii || textOf(bytes) !== undefined);
 }

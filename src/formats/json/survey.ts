@@ -7,12 +7,12 @@ import { PREVIEW_ROWS } from "../../table/source.ts";
 import { piecesOf } from "../bytes.ts";
 import type { Input } from "../input.ts";
 import type { Threads } from "../threads.ts";
-import { type Block, cutBlocks } from "./blocks.ts";
-import { decodeText, MOST_PATTERN_KEYS, parseLines, stringPattern } from "./parse.ts";
+import { cutBlocks } from "./blocks.ts";
+import { type Known, knownOf, type Search, searchBlock } from "./news.ts";
+import { parseLines } from "./parse.ts";
 
 const BLOCK_LINES = 2000;
 const BLOCKS_WORTH_A_WORKER = 30;
-const LONGEST_WORD = 40;
 
 interface Survey {
   /** Every key in order of first appearance, with some of its values. */
@@ -27,13 +27,13 @@ export async function survey(input: Input, threads: Threads): Promise<Survey> {
   const file = input.name;
   const samples = new Map<string, unknown[]>();
   const firstRows: Row[] = [];
-  let news: RegExp | undefined;
+  let known: Known | undefined;
   let [lines, size] = [0, 0];
   async function* searches(): AsyncIterable<Search> {
     for await (const { bytes, firstLine, lineCount } of cutBlocks(piecesOf(input, true), BLOCK_LINES, file)) {
       lines += lineCount;
       size += bytes.length;
-      yield { file, bytes, firstLine, news };
+      yield { file, bytes, firstLine, known };
     }
   }
   const job = {
@@ -44,7 +44,7 @@ export async function survey(input: Input, threads: Threads): Promise<Survey> {
   };
   for await (const found of threads.map(job, searches())) {
     // The block may have been searched before the ones ahead of it were taken in.
-    if (!found || news?.test(found.text) === false) continue;
+    if (!found || known?.news?.test(found.text) === false) continue;
     const { text, firstLine } = found;
     const { rows } = parseLines(text, file, firstLine, true);
     firstRows.push(...rows.slice(0, PREVIEW_ROWS - firstRows.length));
@@ -60,20 +60,9 @@ export async function survey(input: Input, threads: Threads): Promise<Survey> {
         },
       );
     }
-    news = samples.size <= MOST_PATTERN_KEYS ? newsPattern(samples) : undefined;
+    known = knownOf(samples);
   }
   return { samples, firstRows, lines, bytes: size };
-}
-
-interface Search extends Pick<Block, "bytes" | "firstLine"> {
-  readonly file: string;
-  readonly news?: RegExp;
-}
-
-/** The block's text, if it may have news. */
-export function searchBlock({ file, bytes, firstLine, news }: Search) {
-  const text = decodeText(bytes, file, firstLine);
-  return news?.test(text) === false ? undefined : { text, firstLine };
 }
 
 function addValues(samples: Survey["samples"], row: Row): void {
@@ -82,17 +71,4 @@ function addValues(samples: Survey["samples"], row: Row): void {
     if (values.length === 0) samples.set(key, values);
     addToSample(values, row[key]);
   }
-}
-
-/** Matches a new key, or a new value of one that has shown none or one word. A false alarm only costs time. */
-function newsPattern(samples: Survey["samples"]): RegExp {
-  const known = Array.from(samples, ([key, values]) => {
-    const [word = ""] = values;
-    const isOpen =
-      typeof word === "string" && word.length < LONGEST_WORD && values.every((value) => value === word);
-    return (
-      stringPattern(key).slice(1) + (isOpen ? String.raw`\s*:\s*(?:null|""|${stringPattern(word)})` : "")
-    );
-  });
-  return new RegExp(String.raw`[{,]\s*"(?!${known.join("|") || "$"})[^"\\]*(?:\\.[^"\\]*)*"\s*:`);
 }
