@@ -32,7 +32,7 @@ const commonJs: UserConfig = { format: "cjs", platform: "node", dts: false, logL
 /** The command is built apart, to start quickly: CommonJS, with all that a plain fit runs in one file. */
 const command: UserConfig = {
   ...commonJs,
-  entry: { "cli-main": "src/cli/main.ts", "cli-thread": "src/node/worker.ts" },
+  entry: { "cli-start": "src/cli/start.ts" },
   minify: true,
   // Plot alone is hundreds of files.
   deps: { alwaysBundle: [/^linkedom/, "@observablehq/plot"] },
@@ -48,6 +48,11 @@ const command: UserConfig = {
       },
     },
     rewrite(/src.node.pool\.ts$/, (code) => code.replace("./worker.js", "./cli-worker.cjs")),
+    // Until V8 has compiled it, the portable loop takes longer than a small fit.
+    rewrite(
+      /src.wasm.base64\.ts$/,
+      () => 'export const decodeBase64 = (text) => Buffer.from(text, "base64");',
+    ),
     // Commander loads child_process, and with it streams and sockets, for a feature that leastsq does not use.
     rewrite(/commander.lib.command\.js$/, (code) =>
       code
@@ -55,26 +60,24 @@ const command: UserConfig = {
         .replaceAll("childProcess.", "require('node:child_process')."),
     ),
   ],
+  inputOptions: { preserveEntrySignatures: "allow-extension" },
   outputOptions: {
     // Cached bytecode cannot call import().
     dynamicImportInCjs: false,
-    chunkFileNames: ({ name }) => (name === "start" ? "cli-start.cjs" : "cli-[name]-[hash].cjs"),
-    codeSplitting: {
-      groups: [{ name: "start", test: /src.(cli.(fit|failure)|formats.delimited.open)\.ts$/ }],
-    },
+    chunkFileNames: "cli-[name]-[hash].cjs",
+    codeSplitting: { groups: [{ name: "cli-start", test: /src.cli.start\.ts$/ }] },
   },
 };
 
 const build = JSON.stringify(Date.now().toString(36));
 const launchers = [
-  ["cli", "cli-main"],
-  ["cli-worker", "cli-thread"],
+  ["cli", "main"],
+  ["cli-worker", "worker"],
 ].map(
   ([name, target]): UserConfig => ({
     ...commonJs,
     entry: { [name]: "src/cli/launch.ts" },
-    deps: { neverBundle: [/\.cjs$/] },
-    define: { TARGET: JSON.stringify(`./${target}.cjs`), BUILD: build },
+    define: { TARGET: JSON.stringify(target), BUILD: build },
   }),
 );
 

@@ -10,7 +10,7 @@ export function embedDecoders() {
     resolveId: { filter: { id: /^#resolver$/ }, handler: () => RESOLVER },
     load: {
       filter: { id: /^\0embedded-decoder$/ },
-      handler: () => `import { decodeBase64 } from ${JSON.stringify(resolve("src/wasm/instantiate.ts"))};
+      handler: () => `import { decodeBase64 } from ${JSON.stringify(resolve("src/wasm/base64.ts"))};
         export const resolveWasm = ({ href }) => decodeBase64(href);`,
     },
     transform: {

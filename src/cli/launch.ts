@@ -2,13 +2,14 @@
 // Compiling the command takes longer than a small fit, and Node 20 has no compile cache. So, as Python does, the
 // first fit leaves its bytecode beside the code, if it may write there.
 import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { sep } from "node:path";
 import { Script } from "node:vm";
 
-/** The build fills these in: the file to run, and a name for this build. */
-declare const TARGET: string;
+/** The build fills these in: the export of start.ts to run, and a name for this build. */
+declare const TARGET: "main" | "worker";
 declare const BUILD: string;
 
-const file = require.resolve("./cli-start.cjs");
+const file = `${__dirname}${sep}cli-start.cjs`;
 const source = readFileSync(file, "latin1");
 // V8 checks only the length of the source, so the name holds all else that the bytecode depends on.
 const cache = `${file}.${BUILD}-${process.version}-${process.arch}.bin`;
@@ -38,7 +39,7 @@ function store(): void {
 }
 
 // Registered as a module, so that the parts which load later share its classes.
-const start = { id: file, filename: file, exports: {}, loaded: true };
+const start = { id: file, filename: file, exports: {} as typeof import("./start.ts"), loaded: true };
 require.cache[file] = start as NodeJS.Module;
 script.runInThisContext()(start.exports, require, start, file);
-require(TARGET);
+start.exports[TARGET]();

@@ -42,7 +42,9 @@ async function run(words: readonly string[]): Promise<void> {
   await program.parseAsync(words, { from: "user" });
 }
 
-run(process.argv.slice(2)).catch((error: unknown) => {
-  // An input that is still open, such as a pipe whose writer is idle, must not keep a failed command alive.
-  process.exit(reportFailure(error));
-});
+export function main(): void {
+  run(process.argv.slice(2)).catch((error: unknown) => {
+    // An input that is still open, such as a pipe whose writer is idle, must not keep a failed command alive.
+    process.exit(reportFailure(error));
+  });
+}

@@ -3,7 +3,8 @@ import { distance } from "fastest-levenshtein";
 /** Text that is safe on a terminal: control and direction-changing characters become visible escapes. */
 export function printable(text: string): string {
   return text.replace(
-    /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu,
+    // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it is for
+    /[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 }

@@ -141,8 +141,9 @@ function examine(sample: ArrayLike<unknown>, options: MissingOptions): Evidence 
   return evidence;
 }
 
-/** Most cells are like this. Judging them without `readNumeral` saves a small fit the compiling of its patterns. */
+// Most cells and headings are like these. Judging them first saves a small fit the compiling of longer patterns.
 const SIMPLE_NUMBER = /^-?\d+(?:[.,]\d+)?$/;
+const NUMBERED_NAME = /^[A-Za-z][a-z_]*\d+$/;
 
 function weighSimple(text: string, evidence: Evidence): void {
   const mark = text.includes(".") ? "." : ",";
@@ -167,7 +168,7 @@ export function typeOfCell(cell: unknown, options: MissingOptions, evidence?: Ev
   const text = cleanText(cell);
   if (text === "" || isMissingText(text, options)) return "empty";
   if (/^(?:true|false)$/i.test(text)) return "boolean";
-  if (!/[\d０-９∞]|inf/i.test(text)) return "text";
+  if (NUMBERED_NAME.test(text) || !/[\d０-９∞]|inf/i.test(text)) return "text";
 
   const numeral = readNumeral(text);
   if (numeral) {

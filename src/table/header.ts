@@ -143,12 +143,13 @@ function isGroupRow({ cells }: Line): boolean {
 }
 
 function isUnitsRow(line: Line, shape: Shape): boolean {
+  if (hasValue(line)) return false;
   const cells = line.cells.filter(Boolean);
   const units = cells.filter((text) => isUnit(text) || /^(?:-+|\(.*\)|\[.*\])$/.test(text));
   // "Alice, -" is data with a gap.
   const fits =
     shape.hasNames(line) || (units.length === cells.length && units.every((text) => text[0] === "-"));
-  return fits && !hasValue(line) && units.length * 2 >= cells.length;
+  return fits && units.length * 2 >= cells.length;
 }
 
 /** A row with a word in every one of several columns of values cannot be data: it holds more headings, or rare units. */

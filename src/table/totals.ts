@@ -9,6 +9,8 @@ const TOTAL =
   /^(?:(?:grand |sub-?)?totals?|sum|mean|summe|gesamt(?:summe|ergebnis)?|total général|total general|totale|totaal|suma|итого|合计|总计|合計|總計) ?:?$/i;
 
 const labelOf = (row: Grid[number]) => textOfCell(row.find((cell) => !isBlank(cell))).trim();
+/** Most rows start with a number, and need no pattern. */
+const isWord = (label: string) => Number.isNaN(Number(label));
 
 /**
  * Whether a table's last non-empty row sums up the others, and so must be left out. `above` is any sample of the
@@ -17,7 +19,10 @@ const labelOf = (row: Grid[number]) => textOfCell(row.find((cell) => !isBlank(ce
 export function isTotalsRow(row: Grid[number], above: Grid, options: ReadOptions): boolean {
   const label = labelOf(row);
   return (
-    TOTAL.test(label) && !options.keep?.includes(label) && !above.some((other) => labelOf(other) === label)
+    isWord(label) &&
+    TOTAL.test(label) &&
+    !options.keep?.includes(label) &&
+    !above.some((other) => labelOf(other) === label)
   );
 }
 
@@ -34,6 +39,7 @@ export function strayTotalsWarnings(
 ): Warning[] {
   const labels = rows.map(labelOf);
   const row = labels.findIndex((label, index) => {
+    if (!isWord(label)) return false;
     // "Average" is also a grade, so it is suspect only once, at the end, and is never left out.
     const isAverage =
       index === labels.length - 1 && /^average$/i.test(label) && labels.indexOf(label) === index;
