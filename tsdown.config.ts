@@ -47,6 +47,17 @@ const command: UserConfig = {
         if (start.type === "chunk") start.code = start.code.replace(/[\u0080-\uffff]/g, escaped);
       },
     },
+    {
+      name: "check imports",
+      // Rolldown gives such an import the exports of the entry, not those of the module.
+      generateBundle(_, bundle) {
+        for (const chunk of Object.values(bundle)) {
+          if (chunk.type !== "chunk" || chunk.isEntry || !chunk.dynamicImports.includes("cli-start.cjs"))
+            continue;
+          this.error(`${chunk.fileName} must import what is in cli-start.cjs statically.`);
+        }
+      },
+    },
     rewrite(/src.node.pool\.ts$/, (code) => code.replace("./worker.js", "./cli-worker.cjs")),
     // Until V8 has compiled it, the portable loop takes longer than a small fit.
     rewrite(

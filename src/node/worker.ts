@@ -1,14 +1,15 @@
 // The entry point of a worker thread. It does the items that the pool sends, one at a time.
 import { type MessagePort, parentPort } from "node:worker_threads";
 import { rebuildTask } from "../fit/tasks.ts";
+import { delimitedJob } from "../formats/delimited/piece-reader.ts";
 import { rebuildPartTask } from "../formats/part-task.ts";
 import type { JobFactory, Work, WorkerTools } from "../formats/threads.ts";
 import { type Order, packError, type Reply } from "./messages.ts";
 import { rangeReader } from "./read-range.ts";
 
-/** Each job's code is loaded when it is first asked for. */
+/** The code of any job but the commonest is loaded when it is first asked for. */
 const JOBS: Record<string, () => Promise<JobFactory<never, never, unknown>>> = {
-  delimited: async () => (await import("../formats/delimited/piece-reader.ts")).delimitedJob,
+  delimited: async () => delimitedJob,
   batches: async () => (await import("./batch-job.ts")).batchJob,
   jsonLines: async () => (await import("../formats/json/job.ts")).linesJob,
   jsonSurvey: async () => {
