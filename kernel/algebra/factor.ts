@@ -1,6 +1,9 @@
 import { addMultiple, entry, gapOf } from "./matrix";
 import { productLow } from "./wide";
 
+/** These rows stay in the cache while all those above them go by. */
+const PANEL_ROWS = 16;
+
 /**
  * Orthogonalises columns in order, given their inner products G: finds the unit lower-triangular L for which
  * L G Lᵀ is the diagonal of `pivots`. The upper triangle of G becomes L G, which is the R of the columns' QR
@@ -20,10 +23,10 @@ export function factor(
 ): void {
   const gap = gapOf(size);
   for (let row = 0; row < size; row++) {
+    const top = row & -PANEL_ROWS;
+    if (row === top) eliminateAbove(gram, lower, gap, pivots, top, min(top + PANEL_ROWS, size), wide);
     store<f64>(entry(lower, gap, row, row), 1);
-    for (let earlier = 0; earlier < row; earlier++) {
-      if (load<f64>(pivots + (earlier << 3)) !== 0) eliminate(gram, lower, gap, row, earlier, wide);
-    }
+    for (let earlier = top; earlier < row; earlier++) eliminate(gram, lower, gap, pivots, row, earlier, wide);
     let least = load<f64>(floors + (row << 3));
     for (let column = 0; column <= row; column++) {
       least += abs(load<f64>(entry(lower, gap, row, column))) * load<f64>(noise + (column << 3));
@@ -33,11 +36,83 @@ export function factor(
   }
 }
 
-function eliminate(gram: usize, lower: usize, gap: usize, row: i32, earlier: i32, wide: bool): void {
+/** Takes the rows above `top` out of those from `top` to `bottom`. */
+function eliminateAbove(
+  gram: usize,
+  lower: usize,
+  gap: usize,
+  pivots: usize,
+  top: i32,
+  bottom: i32,
+  wide: bool,
+): void {
+  for (let earlier = 0; earlier < top; earlier += 4) {
+    for (let row = top; row < bottom; row++) {
+      if (!wide) eliminateFour(gram, lower, gap, pivots, row, earlier);
+      else
+        for (let next = earlier; next < earlier + 4; next++)
+          eliminate(gram, lower, gap, pivots, row, next, true);
+    }
+  }
+}
+
+/** What to add of an earlier row, in plain doubles. */
+function multiplier(gram: usize, gap: usize, pivots: usize, row: i32, earlier: i32): f64 {
+  const pivot = load<f64>(pivots + (earlier << 3));
+  return pivot === 0 ? 0 : -load<f64>(entry(gram, gap, earlier, row)) / pivot;
+}
+
+function eliminateFour(gram: usize, lower: usize, gap: usize, pivots: usize, row: i32, earlier: i32): void {
+  const a = multiplier(gram, gap, pivots, row, earlier);
+  const b = multiplier(gram, gap, pivots, row, earlier + 1);
+  const c = multiplier(gram, gap, pivots, row, earlier + 2);
+  const d = multiplier(gram, gap, pivots, row, earlier + 3);
+  if (a === 0 && b === 0 && c === 0 && d === 0) return;
+  const first = row & ~1;
+  const upperBytes = gap - (usize(first) << 3);
+  addFour(entry(gram, gap, row, first), entry(gram, gap, earlier, first), 2 * gap, upperBytes, a, b, c, d);
+  addFour(entry(lower, gap, row, 0), entry(lower, gap, earlier, 0), 2 * gap, gapOf(earlier + 4), a, b, c, d);
+}
+
+/** Adds multiples of four rows, `step` bytes apart, for one load and store of the target. */
+function addFour(
+  target: usize,
+  source: usize,
+  step: usize,
+  bytes: usize,
+  a: f64,
+  b: f64,
+  c: f64,
+  d: f64,
+): void {
+  const first = f64x2.splat(a);
+  const second = f64x2.splat(b);
+  const third = f64x2.splat(c);
+  const fourth = f64x2.splat(d);
+  const end = target + bytes;
+  do {
+    let sum = f64x2.add(v128.load(target), f64x2.mul(first, v128.load(source)));
+    sum = f64x2.add(sum, f64x2.mul(second, v128.load(source + step)));
+    sum = f64x2.add(sum, f64x2.mul(third, v128.load(source + 2 * step)));
+    v128.store(target, f64x2.add(sum, f64x2.mul(fourth, v128.load(source + 3 * step))));
+    target += 16;
+    source += 16;
+  } while (target < end);
+}
+
+function eliminate(
+  gram: usize,
+  lower: usize,
+  gap: usize,
+  pivots: usize,
+  row: i32,
+  earlier: i32,
+  wide: bool,
+): void {
+  const high = multiplier(gram, gap, pivots, row, earlier);
+  if (high === 0) return;
   const overlap = entry(gram, gap, earlier, row);
-  if (load<f64>(overlap) === 0) return;
   const pivot = entry(gram, gap, earlier, earlier);
-  const high = -load<f64>(overlap) / load<f64>(pivot);
   const first = row & ~1;
   const upperTo = entry(gram, gap, row, first);
   const upperFrom = entry(gram, gap, earlier, first);

@@ -6,7 +6,8 @@ import type { Fitted } from "../model/fitted.ts";
 import type { StandardErrors } from "../model/result.ts";
 import { foldBlock } from "../summary/gram.ts";
 import type { Arena } from "../wasm/algebra.ts";
-import { congruence, factorWithin, sparseRow, triangle, type WideMatrix } from "../wasm/matrix.ts";
+import { factorWithin, triangle } from "../wasm/factor.ts";
+import { congruence, sparseRow, type WideMatrix } from "../wasm/matrix.ts";
 import { FULL_LEVERAGE } from "./figures.ts";
 
 /** The power of 1 − leverage that divides a squared residual. */

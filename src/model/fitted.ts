@@ -1,7 +1,7 @@
 import { range } from "../core/numbers.ts";
 import type { DescentRecord } from "../solve/descent.ts";
 import type { Estimate, Solution } from "../solve/exact.ts";
-import { PenalizedProblem } from "../solve/penalty.ts";
+import { penaltyScaling } from "../solve/penalty.ts";
 import { Scaling } from "../solve/scaling.ts";
 import type { SummaryContents } from "../summary/summary.ts";
 import type { CrossValidation, Diagnostics, PenaltyRecord, StandardErrors } from "./result.ts";
@@ -48,7 +48,7 @@ export function assemble(contents: SummaryContents, solution: Solution, state: M
       descent.theta,
     );
   }
-  if (penalty) estimate = new PenalizedProblem(design, moments).scaling.estimate(penalty.theta);
+  if (penalty) estimate = penaltyScaling(design, moments).estimate(penalty.theta);
   const dfResidual = moments.n - solution.kept.length;
   return {
     design,

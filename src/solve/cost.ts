@@ -12,7 +12,8 @@ import {
   type Rule,
 } from "../core/options.ts";
 import { countOf, quote, quoteList } from "../core/text.ts";
-import { congruence, entry, factor, triangle, type WideMatrix } from "../wasm/matrix.ts";
+import { factor, triangle } from "../wasm/factor.ts";
+import { congruence, entry, type WideMatrix } from "../wasm/matrix.ts";
 import { checkSquarable } from "./columns.ts";
 import { largestEigenvalue } from "./eigenvalue.ts";
 import type { Scale, Scaling } from "./scaling.ts";

@@ -1,5 +1,6 @@
 import { dot, range, sum } from "../core/numbers.ts";
-import { buildMatrix, entry, factor, lengthOf, solveFactored, type WideMatrix } from "../wasm/matrix.ts";
+import { factor, solveFactored } from "../wasm/factor.ts";
+import { buildMatrix, entry, lengthOf, type WideMatrix } from "../wasm/matrix.ts";
 
 /**
  * Of the first `size` rows and columns of G. σI − G has a Cholesky factor exactly when σ is above every eigenvalue,

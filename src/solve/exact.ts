@@ -3,16 +3,8 @@ import { range } from "../core/numbers.ts";
 import { addMultiple, type Sparse } from "../core/wide.ts";
 import type { Design } from "../design/design.ts";
 import type { Moments } from "../summary/moments.ts";
-import {
-  congruence,
-  entry,
-  type Factorization,
-  factor,
-  inflation,
-  substituteTransposed,
-  type WideMatrix,
-  wideEntry,
-} from "../wasm/matrix.ts";
+import { type Factorization, factor, factorIfStable } from "../wasm/factor.ts";
+import { congruence, entry, substituteTransposed, type WideMatrix, wideEntry } from "../wasm/matrix.ts";
 import { type Basis, reduceColumns } from "./basis.ts";
 import { type DesignColumns, designColumns } from "./columns.ts";
 import { ALIAS_TOLERANCE, Noise } from "./noise.ts";
@@ -65,8 +57,8 @@ export function solveExact(
     );
     const inherited = basis.vectors.map((vector) => noise.of(vector));
     // Wide arithmetic is most of a large model's time, and a well-conditioned one gains little from it.
-    const quick = last > LARGE_MODEL ? factor(gram, floors, inherited, false) : undefined;
-    const factors = quick && inflation(gram, quick) < 1e3 ? quick : factor(gram, floors, inherited);
+    const quick = last > LARGE_MODEL ? factorIfStable(gram, floors, inherited, 1e3) : undefined;
+    const factors = quick ?? factor(gram, floors, inherited);
     return {
       basis,
       factors,

@@ -3,19 +3,24 @@ import { range } from "../core/numbers.ts";
 import { formatNumber } from "../core/text.ts";
 import type { Design } from "../design/design.ts";
 import type { Moments } from "../summary/moments.ts";
-import {
-  buildMatrix,
-  congruence,
-  entry,
-  type Factorization,
-  factorWithin,
-  solveFactored,
-} from "../wasm/matrix.ts";
+import { type Factorization, factorWithin, solveFactored } from "../wasm/factor.ts";
+import { buildMatrix, congruence, entry } from "../wasm/matrix.ts";
 import { designColumns } from "./columns.ts";
 import { CostFunction } from "./cost.ts";
 import { Scaling, spreadsOf } from "./scaling.ts";
 
 const PATH_LENGTH = 100;
+
+/** The standardised predictors that a penalty applies to: all but the constant ones. */
+export function penaltyScaling(design: Design, moments: Moments): Scaling {
+  const columns = designColumns(design, moments);
+  const spreads = spreadsOf(design, moments, columns.predictors);
+  const varies = (column: number) => spreads[column].variance > 0;
+  const chosen = range(spreads.length).filter((column) =>
+    design.intercept ? column === 0 || varies(column) : varies(column) || spreads[column].mean !== 0,
+  );
+  return new Scaling(design, moments, columns, chosen, "population");
+}
 
 /**
  * Minimises RSS / 2n + λ(r‖θ‖₁ + (1 − r)‖θ‖² / 2) over standardised predictors, with a free intercept and the
@@ -36,15 +41,9 @@ export class PenalizedProblem {
   #newton?: { readonly key: string; readonly factors: Factorization };
 
   constructor(design: Design, moments: Moments) {
-    const columns = designColumns(design, moments);
-    const { predictors, response } = columns;
-    const spreads = spreadsOf(design, moments, [...predictors, response]);
-    const varies = (column: number) => spreads[column].variance > 0;
-    const chosen = range(predictors.length).filter((column) =>
-      design.intercept ? column === 0 || varies(column) : varies(column) || spreads[column].mean !== 0,
-    );
-    const { mean, centred } = spreads[predictors.length];
-    this.scaling = new Scaling(design, moments, columns, chosen, "population");
+    this.scaling = penaltyScaling(design, moments);
+    const { response } = this.scaling.columns;
+    const [{ mean, centred }] = spreadsOf(design, moments, [response]);
     this.#intercept = design.intercept ? [mean * response.unit] : [];
     const slopes = this.scaling.vectors.slice(this.#intercept.length);
     const size = slopes.length;

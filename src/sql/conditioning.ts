@@ -1,6 +1,7 @@
 import { range } from "../core/numbers.ts";
 import { addMultiple, negate, ONE, type Sparse } from "../core/wide.ts";
-import { entry, factor, factorWithin, submatrix, type WideMatrix } from "../wasm/matrix.ts";
+import { factor, factorWithin } from "../wasm/factor.ts";
+import { entry, submatrix, type WideMatrix } from "../wasm/matrix.ts";
 
 /** Below these shares of its length, what is left of a column is lost in the error of its products. */
 const EXACT_FLOOR = 1e-11;

@@ -2,12 +2,11 @@ import { range } from "../core/numbers.ts";
 import { add, type Wide } from "../core/wide.ts";
 import type { Block } from "../design/block.ts";
 import { type Address, type Arena, withKernel } from "../wasm/algebra.ts";
+import { inflation } from "../wasm/factor.ts";
 import {
   buildMatrix,
   entry,
-  factorWithin,
   gapOf,
-  inflation,
   lengthOf,
   submatrix,
   takeMatrix,
@@ -58,7 +57,7 @@ function inflationOf(gram: WideMatrix, { dense, size, offsets }: Block): number 
   const indicators = size - dense;
   const order = range(size - 1).map((index) => (index < indicators ? dense + index : index - indicators + 1));
   const ordered = indicators > 0 ? submatrix(gram, order) : gram;
-  return inflation(ordered, factorWithin(ordered, 1e-6, false), indicators);
+  return inflation(ordered, indicators);
 }
 
 /** One factor's indicators are orthogonal, so projecting them out needs no factorisation, however many there are. */
@@ -73,5 +72,5 @@ function inflationWithinLevels(gram: WideMatrix, dense: number): number {
     return product;
   });
   const whole = among((row, column) => entry(gram, row, column));
-  return inflation(whole, factorWithin(within, 1e-6, false));
+  return inflation(within, 0, whole);
 }

@@ -1,4 +1,3 @@
-import { range } from "../core/numbers.ts";
 import { ONE, type Sparse, type Wide } from "../core/wide.ts";
 import { type Address, type Arena, withKernel } from "./algebra.ts";
 
@@ -159,83 +158,5 @@ export function substituteTransposed(matrix: WideMatrix, above: readonly Sparse[
       matrix.width,
       matrix.height,
     );
-  });
-}
-
-/** Vectors made orthogonal in order, known only by their inner products G. See `factor` in the kernel. */
-export interface Factorization {
-  /** Row j combines the vectors up to j into the j-th orthogonal one. */
-  readonly lower: WideMatrix;
-  /** On and above the diagonal, the inner products of the orthogonal vectors with the given ones. */
-  readonly upper: WideMatrix;
-  /** Squared lengths of the orthogonal vectors; 0 for a dependent one. */
-  readonly pivots: Float64Array;
-}
-
-export function factor(
-  gram: WideMatrix,
-  floors: readonly number[],
-  noise: readonly number[],
-  wide = true,
-): Factorization {
-  const size = gram.width;
-  return withKernel((arena) => {
-    const upper = arena.put(gram.values);
-    const lower = arena.zeros(gram.values.length);
-    const pivots = arena.reserve(size);
-    arena.kernel.factor(upper, lower, size, arena.put(floors), arena.put(noise), pivots, wide);
-    return {
-      lower: takeMatrix(arena, lower, size, size),
-      upper: takeMatrix(arena, upper, size, size),
-      pivots: arena.take(pivots, size),
-    };
-  });
-}
-
-/** `factor`, where a vector is dependent if less than `tolerance` of its length is left. */
-export function factorWithin(gram: WideMatrix, tolerance: number, wide = true): Factorization {
-  const floors = range(gram.width).map(
-    (index) => tolerance * Math.sqrt(Math.max(0, entry(gram, index, index))),
-  );
-  return factor(
-    gram,
-    floors,
-    floors.map(() => 0),
-    wide,
-  );
-}
-
-/** G⁻¹ b, with 0 for each dependent vector. */
-export function solveFactored({ lower, pivots }: Factorization, b: readonly number[]): Float64Array {
-  const solution = new Float64Array(b.length);
-  const { values } = lower;
-  for (let row = 0; row < b.length; row++) {
-    if (pivots[row] === 0) continue;
-    const start = lengthOf(row, lower.width);
-    let along = 0;
-    for (let column = 0; column <= row; column++) along += values[start + column] * b[column];
-    along /= pivots[row];
-    for (let column = 0; column <= row; column++) solution[column] += values[start + column] * along;
-  }
-  return solution;
-}
-
-/** How much rounding in G can grow in a solution, over the vectors from `first` on. See the kernel's `inflation`. */
-export function inflation(gram: WideMatrix, { lower, pivots }: Factorization, first = 0): number {
-  const squares = range(gram.width).map((index) => entry(gram, index, index));
-  return withKernel((arena) =>
-    arena.kernel.inflation(arena.put(lower.values), gram.width, first, arena.put(squares), arena.put(pivots)),
-  );
-}
-
-/** The rows of the triangular R with RᵀR = G. A dependent vector's row is zeros. */
-export function triangle({ upper, pivots }: Factorization): Float64Array[] {
-  return Array.from(pivots, (pivot, row) => {
-    const values = new Float64Array(upper.width);
-    const length = Math.sqrt(pivot);
-    if (pivot === 0) return values;
-    for (let column = row; column < upper.width; column++)
-      values[column] = entry(upper, row, column) / length;
-    return values;
   });
 }

@@ -19,6 +19,8 @@ const LEAST_PIECE_BYTES = 2 ** 20;
 /** Each batch has a fixed cost, but narrow rows swell when they become doubles: so aim at a number of rows. */
 const USUAL_PIECE_ROWS = 2 ** 15;
 const USUAL_PIECE_BYTES = 3 * 2 ** 20;
+/** That cost grows with the columns: from this many on, pieces are twice the size. */
+const MANY_COLUMNS = 64;
 const MOST_PIECE_BYTES = 2 ** 26;
 /** Less than this is read before a worker would be ready. */
 const BYTES_WORTH_A_WORKER = 2 ** 24;
@@ -151,8 +153,9 @@ class DelimitedSource implements Source {
   #plan(request: ReadRequest): Plan {
     const { offset, delimiter, formats, rows, bytesPerRow } = this.#head;
     const { pieceBytes, keep } = this.#options;
+    const usualBytes = USUAL_PIECE_BYTES * (request.columns.length < MANY_COLUMNS ? 1 : 2);
     // An echoed batch's result is as large as its text.
-    const usual = request.echo ? 0 : Math.min(USUAL_PIECE_ROWS * bytesPerRow, USUAL_PIECE_BYTES);
+    const usual = request.echo ? 0 : Math.min(USUAL_PIECE_ROWS * bytesPerRow, usualBytes);
     const wanted = Math.ceil(Math.max(usual, request.batchRows * bytesPerRow));
     const size = pieceBytes ?? Math.min(Math.max(wanted, LEAST_PIECE_BYTES), MOST_PIECE_BYTES);
     const example = rows.slice(0, -1).filter((row) => isTotalsRow(row, [], { keep }));
