@@ -1,5 +1,6 @@
 export { blockBytes, describe } from "./block";
 export { gather, innerProduct, markMissing, measure } from "./columns";
+export { evaluate } from "./descent";
 export { factor, inflation } from "./factor";
 export { fold } from "./fold";
 export { combineRows, transpose } from "./matrix";

@@ -1,6 +1,6 @@
 import { LeastsqError } from "../core/error.ts";
 import { LIMITS } from "../core/limits.ts";
-import { range } from "../core/numbers.ts";
+import { dot, range } from "../core/numbers.ts";
 import {
   checkOptions,
   isFlag,
@@ -12,8 +12,9 @@ import {
   type Rule,
 } from "../core/options.ts";
 import { countOf, quote, quoteList } from "../core/text.ts";
+import { withKernel } from "../wasm/algebra.ts";
 import { factor, triangle } from "../wasm/factor.ts";
-import { congruence, entry, type WideMatrix } from "../wasm/matrix.ts";
+import { congruence, entry, gapOf, type WideMatrix } from "../wasm/matrix.ts";
 import { checkSquarable } from "./columns.ts";
 import { largestEigenvalue } from "./eigenvalue.ts";
 import type { Scale, Scaling } from "./scaling.ts";
@@ -60,8 +61,8 @@ export class CostFunction {
   readonly minimum: number;
   readonly #scaling: Scaling;
   readonly #gram: WideMatrix;
-  /** The rows of R. */
-  readonly #rows: Float64Array[];
+  /** The rows of R, end to end, as the kernel's `evaluate` takes them. */
+  readonly #rows: Float64Array;
   readonly #z: number[];
   #maxAlpha?: number;
 
@@ -90,7 +91,8 @@ export class CostFunction {
     this.minimum = (factors.pivots[size] * unit * unit) / (2 * this.n);
     this.#scaling = scaling;
     this.#gram = gram;
-    this.#rows = rows.map((row) => row.subarray(0, size));
+    this.#rows = new Float64Array(size * gapOf(size));
+    for (const [index, row] of rows.entries()) this.#rows.set(row.subarray(0, size), index * gapOf(size));
     this.#z = rows.map((row) => row[size] * unit);
   }
 
@@ -101,13 +103,14 @@ export class CostFunction {
   }
 
   cost(theta: ArrayLike<number>): number {
-    return this.#evaluate(this.#checked(theta));
+    return this.#evaluating((evaluate) => evaluate(this.#checked(theta)));
   }
 
   gradient(theta: ArrayLike<number>): number[] {
-    const gradient = new Float64Array(this.terms.length);
-    this.#evaluate(this.#checked(theta), gradient);
-    return Array.from(gradient);
+    return this.#evaluating((evaluate, gradient) => {
+      evaluate(this.#checked(theta));
+      return this.terms.map((_, index) => gradient(index));
+    });
   }
 
   /** One simultaneous update of every θ. */
@@ -139,17 +142,19 @@ export class CostFunction {
       { ...DESCENT_RULES, path: isFlag, until: isFunction },
     );
     const theta = this.#checked(start);
-    const gradient = new Float64Array(theta.length);
-    const diverged = alpha >= this.maxAlpha;
+    // The trace is at least the largest eigenvalue, and is far quicker to find.
+    const diverged = alpha * dot(this.columnSizes, this.columnSizes) > 1.99 && alpha >= this.maxAlpha;
     const costHistory: number[] = [];
     const path: number[][] | undefined = options.path ? [] : undefined;
-    for (let step = 0; ; step++) {
-      const cost = this.#evaluate(theta, gradient);
-      costHistory.push(cost);
-      path?.push([...theta]);
-      if (step === iterations || (diverged && cost > 1e100 * costHistory[0]) || until?.(theta)) break;
-      for (let index = 0; index < theta.length; index++) theta[index] -= alpha * gradient[index];
-    }
+    this.#evaluating((evaluate, gradient) => {
+      for (let step = 0; ; step++) {
+        const cost = evaluate(theta);
+        costHistory.push(cost);
+        path?.push([...theta]);
+        if (step === iterations || (diverged && !(cost <= 1e100 * costHistory[0])) || until?.(theta)) break;
+        for (let index = 0; index < theta.length; index++) theta[index] -= alpha * gradient(index);
+      }
+    });
     return { theta, costHistory, ...(path && { path }), diverged };
   }
 
@@ -177,22 +182,20 @@ export class CostFunction {
     return { rates, fastest: ranked[0]?.alpha ?? null } as RateComparison;
   }
 
-  /** J, and its gradient Rᵀ(Rθ − z) / n. */
-  #evaluate(theta: readonly number[], gradient?: Float64Array): number {
-    gradient?.fill(0);
-    let squares = 0;
-    for (let index = 0; index < theta.length; index++) {
-      const row = this.#rows[index];
-      // Not `dot`: it sees every kind of array, which makes this loop several times slower.
-      let fitted = 0;
-      for (let column = index; column < row.length; column++) fitted += row[column] * theta[column];
-      const miss = fitted - this.#z[index];
-      squares += miss * miss;
-      if (!gradient) continue;
-      const share = miss / this.n;
-      for (let column = index; column < row.length; column++) gradient[column] += row[column] * share;
-    }
-    return squares / (2 * this.n) + this.minimum;
+  /** Lends `work` the function J, and the gradient Rᵀ(Rθ − z) / n at the last θ that J was given. */
+  #evaluating<Result>(
+    work: (evaluate: (theta: readonly number[]) => number, gradient: (index: number) => number) => Result,
+  ): Result {
+    const size = this.terms.length;
+    return withKernel((arena) => {
+      const [rows, z] = [arena.put(this.#rows), arena.put(this.#z)];
+      const [point, gradient] = [arena.zeros(gapOf(size)), arena.reserve(size)];
+      const evaluate = (theta: readonly number[]) => {
+        for (let index = 0; index < size; index++) arena.doubles[point / 8 + index] = theta[index];
+        return arena.kernel.evaluate(rows, z, size, this.n, point, gradient) / (2 * this.n) + this.minimum;
+      };
+      return work(evaluate, (index) => arena.doubles[gradient / 8 + index]);
+    });
   }
 
   #checked(theta: ArrayLike<number>): number[] {
