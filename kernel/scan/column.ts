@@ -21,8 +21,8 @@ export class Column {
   list: usize;
   oddCount: u32 = 0;
   dictionary: Dictionary = new Dictionary();
-  /** Most cells so far were too long for the quickest reader, so it is not tried. */
-  private mostlyLong: bool = false;
+  /** How many of the quicker readers have left most of a strip, and are not tried again. */
+  private passedOver: u32 = 0;
   private fieldOffset: usize;
   private point: u32;
 
@@ -69,12 +69,16 @@ export class Column {
     }
   }
 
-  /** Counts the rows that it left. */
+  /** Tries short numbers, bare long ones, then the rest. Counts the rows that it left. */
   private readNumbers(rows: usize, count: u32, out: usize): u32 {
     let left = count;
-    if (this.mostlyLong) for (let row: u32 = 0; row < count; row++) store<u8>(row, row, LEFT);
-    else left = readShortNumbers(rows, count, this.fieldOffset, this.point, out);
-    this.mostlyLong = count >= 16 && left * 2 > count;
-    return left ? readLongNumbers(rows, left, this.fieldOffset, this.point, out) : 0;
+    if (this.passedOver) for (let row: u32 = 0; row < count; row++) store<u8>(row, row, LEFT);
+    for (let reader = this.passedOver; left && reader < 3; reader++) {
+      left = reader
+        ? readLongNumbers(rows, left, this.fieldOffset, this.point, out, reader === 1)
+        : readShortNumbers(rows, count, this.fieldOffset, this.point, out);
+      if (reader < 2 && count >= 16 && left * 2 > count) this.passedOver = reader + 1;
+    }
+    return left;
   }
 }

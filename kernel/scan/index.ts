@@ -16,6 +16,7 @@ const MARGIN: usize = 128;
 /** A block and its separators should stay in the cache while each column takes its turn. */
 const BLOCK_BYTES: usize = 16 << 10;
 const BLOCK_BYTES_A_FIELD: usize = 256;
+const USUAL_BYTES_A_BYTE: usize = 23;
 
 export let rowCount: u32 = 0;
 export let lineCount: i32 = 0;
@@ -34,6 +35,9 @@ prepareLayouts();
 preparePowers();
 
 export function reserveText(capacity: usize): usize {
+  heap.reset();
+  // Each growth of a large memory costs a full garbage collection, so it grows at once by all that a usual batch takes.
+  heap.alloc(min(capacity, 8 << 20) * USUAL_BYTES_A_BYTE);
   heap.reset();
   textCapacity = capacity;
   const text = heap.alloc(capacity + 2 * MARGIN) + MARGIN;

@@ -34,7 +34,7 @@ function readExponent(at: usize, end: usize): i32 {
   return select(-exponent, exponent, sign === MINUS);
 }
 
-/** Finds the sign, point and exponent of a cell. Whether all else is digits shows when they are grouped. */
+/** Takes any padding, quotes and exponent off a cell. */
 function takeApart(start: usize, end: usize, point: v128, parts: usize): void {
   if (min(<u32>load<u8>(start), <u32>load<u8>(end - 1)) <= QUOTE) {
     start = inline.always(skipPadding(start, end));
@@ -55,6 +55,11 @@ function takeApart(start: usize, end: usize, point: v128, parts: usize): void {
       end = letter;
     }
   }
+  inline.always(findPoint(start, end, point, power, parts));
+}
+
+/** Finds the sign and the point. Whether all else is digits shows when they are grouped. */
+function findPoint(start: usize, end: usize, point: v128, power: i32, parts: usize): void {
   const first = <u32>load<u8>(start);
   const length = <u32>(end - start);
   const place = ctz(inline.always(bitsOf(point, start) | (bitsOf(point, start + 16) << 16)));
@@ -113,16 +118,25 @@ export function isNumber(start: usize, end: usize, point: u32): bool {
 
 /**
  * Reads one field of the `count` rows listed in LEFT into `out`. Leaves those that hold anything else in the list,
- * and counts them. Each step has a loop of its own: in one loop, the processor would wait on a long chain.
+ * and counts them. With `isBare`, it also leaves those with padding, quotes or an exponent.
+ * Each step has a loop of its own: in one loop, the processor would wait on a long chain.
  */
-export function readLongNumbers(rows: usize, count: u32, fieldOffset: usize, point: u32, out: usize): u32 {
+export function readLongNumbers(
+  rows: usize,
+  count: u32,
+  fieldOffset: usize,
+  point: u32,
+  out: usize,
+  isBare: bool,
+): u32 {
   // Values are made in pairs, so an odd last row is read twice.
   store<u8>(count, load<u8>(count - 1, LEFT), LEFT);
   const points = i8x16.splat(<i8>point);
   const even = (count + 1) & ~1;
   for (let index: u32 = 0; index < even; index++) {
     const cell = load<u32>(rows + ((<u32>load<u8>(index, LEFT)) << 2)) + fieldOffset;
-    inline.always(takeApart(load<u32>(cell) + 1, load<u32>(cell, 4), points, index << 5));
+    if (isBare) inline.always(findPoint(load<u32>(cell) + 1, load<u32>(cell, 4), points, 0, index << 5));
+    else inline.always(takeApart(load<u32>(cell) + 1, load<u32>(cell, 4), points, index << 5));
   }
   for (let parts: usize = 0; parts < even << 5; parts += 32) inline.always(groupDigits(parts));
   let left: u32 = 0;

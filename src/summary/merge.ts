@@ -1,4 +1,4 @@
-import { add, type Sparse, type Wide } from "../core/wide.ts";
+import { add, ONE, type Sparse, type Wide } from "../core/wide.ts";
 import { checkCount } from "../design/cells.ts";
 import type { Design } from "../design/design.ts";
 import { type Cells, checkWidth, compareCells, indexCells } from "../design/features.ts";
@@ -47,7 +47,11 @@ export function restate(design: Design, moments: Moments, frame: Frame, cells: C
       ? 0
       : moments.frame.scale[atom] / scale,
   );
-  const combinations = features.monomials.map((_, monomial) => features.expand(monomial, offsets, gains));
+  const hasMoved = (atom: number) => offsets[atom][0] !== 0 || gains[atom] !== 1;
+  const combinations = features.monomials.map(
+    ({ atoms }, monomial): Sparse =>
+      atoms.some(hasMoved) ? features.expand(monomial, offsets, gains) : new Map().set(monomial, ONE),
+  );
   const starts = features.offsets(moments.cells);
   const finders = moments.cells.map(indexCells);
   for (const { set, monomial } of features.groups) {

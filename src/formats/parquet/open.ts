@@ -25,6 +25,8 @@ const SLICE_BATCHES = 64;
 
 /** Below this many cells, starting a worker takes longer than it saves. */
 const THREADED_CELLS = 2e6;
+/** A file this large nearly always has that many. */
+const THREADED_BYTES = 2 ** 25;
 
 /** Opens a Parquet file. Without `preview`, columns of numbers are not touched until a pass asks for them. */
 export async function openParquet(
@@ -33,6 +35,8 @@ export async function openParquet(
   threads: Threads,
 ): Promise<Source> {
   const file = input.name;
+  // Workers boot while this thread reads the footer.
+  if (input.handle !== undefined && input.size >= THREADED_BYTES) await threads.prepare?.("parquet");
   const { columns, groups } = await readFooter(input);
   const rows = groups.reduce((sum, group) => sum + group.rows, 0);
   const previewRows = options.preview === false ? 0 : Math.min(PREVIEW_ROWS, rows);
