@@ -1,28 +1,30 @@
-// JSON Lines whose keys come in a known order, and whose values are not nested.
+// JSON Lines whose keys come in a known order.
+import {
+  afterSpace,
+  CLOSE_BRACE,
+  endOfBoolean,
+  endOfNumber,
+  endOfString,
+  endOfValue,
+  NULL,
+  OPEN_BRACE,
+  Strings,
+} from "./json-values";
 import { Lanes, lanes } from "./lanes";
-import { CR, LF, MINUS, PLUS, QUOTE, SPACE, ZERO } from "./state";
-
-const COMMA: u32 = 44;
-const POINT: u32 = 46;
-const BACKSLASH: u32 = 92;
-const OPEN: u32 = 123;
-const CLOSE: u32 = 125;
-// Four letters as one little-endian word.
-const NULL: u32 = 0x6c6c756e;
-const TRUE: u32 = 0x65757274;
-const ALSE: u32 = 0x65736c61;
+import { COMMA, CR, LF, QUOTE, ZERO } from "./state";
 
 /** As in src/wasm/line-form.ts, which also lays out the keys. */
 enum Flag {
   Number = 1,
   Boolean = 2,
-  PlainString = 4,
-  EscapedString = 8,
+  String = 4,
+  Anything = 8,
   Wanted = 16,
 }
 
-/** Some string had a byte past ASCII, so the text has yet to prove UTF-8. */
-export let sawWideByte: bool = false;
+export function sawWideByte(): bool {
+  return Strings.sawWideByte;
+}
 
 /** Writes the position after each line feed to `out`, and counts them. */
 export function listLineEnds(out: usize, from: usize, to: usize): i32 {
@@ -50,29 +52,27 @@ export function copyJsonValues(
   keyCount: usize,
 ): usize {
   // The zero ends a string, and the brace any other value.
-  store<u16>(end, CLOSE << 8);
-  sawWideByte = false;
+  store<u16>(end, CLOSE_BRACE << 8);
+  Strings.sawWideByte = false;
   for (; at < end; at++) {
-    if (load<u8>(at) !== OPEN || out + (end - at) + keyCount > outEnd) return 0;
+    if (load<u8>(at) !== OPEN_BRACE || out + (end - at) + keyCount > outEnd) return 0;
     // A first cell keeps a row of nulls from looking like an empty line.
     store<u8>(out++, ZERO);
-    let lead = OPEN;
+    let lead = OPEN_BRACE;
     for (let key = form; key < form + (keyCount << 4); key += 16) {
       const name = form + load<u32>(key);
       const nameLength = load<u32>(key, 4);
       const flags = load<u32>(key, 8);
       if (flags & Flag.Wanted) store<u8>(out++, COMMA);
-      let start = at + 1;
-      if (load<u8>(start) === SPACE) start++;
+      let start = inline.always(afterSpace(at + 1));
       if (load<u8>(at) !== lead || !inline.always(startsWith(start, name, nameLength))) continue;
-      start += nameLength;
-      if (load<u8>(start) === SPACE) start++;
+      start = inline.always(afterSpace(start + nameLength));
       lead = COMMA;
       if (load<u32>(start) === NULL) {
         at = start + 4;
         continue;
       }
-      at = inline.always(endOfValue(start, flags));
+      at = inline.always(endOfAccepted(start, flags));
       if (!at) {
         const length = load<u32>(key, 12);
         if (!length || !startsWith(start, name + nameLength, length)) return 0;
@@ -83,8 +83,8 @@ export function copyJsonValues(
         v128.store(out + done, v128.load(start + done));
       out += at - start;
     }
-    if (lead === OPEN) at++;
-    if (at >= end || load<u8>(at++) !== CLOSE) return 0;
+    if (lead === OPEN_BRACE) at++;
+    if (at >= end || load<u8>(at++) !== CLOSE_BRACE) return 0;
     if (load<u8>(at) === CR) at++;
     if (at < end && load<u8>(at) !== LF) return 0;
     store<u8>(out++, LF);
@@ -102,17 +102,17 @@ function startsWith(at: usize, name: usize, length: u32): bool {
 }
 
 /** The position after a value, or 0 if it is not of a kind that `flags` accept. */
-function endOfValue(at: usize, flags: u32): usize {
+function endOfAccepted(at: usize, flags: u32): usize {
   const first = <u32>load<u8>(at);
-  if (first === QUOTE)
-    return flags & Flag.PlainString ? endOfString(at + 1, (flags & Flag.EscapedString) !== 0) : 0;
-  if (first > ZERO + 9) {
-    if (!(flags & Flag.Boolean)) return 0;
-    return load<u32>(at) === TRUE ? at + 4 : first === 102 && load<u32>(at, 1) === ALSE ? at + 5 : 0;
+  if (first <= ZERO + 9 && first !== QUOTE) {
+    // The end is found apart from the digits, so that the next key need not wait for their check.
+    const stop = inline.always(endOfWord(at));
+    return flags & Flag.Number && inline.always(endOfNumber(at)) === stop ? stop : 0;
   }
-  // The end is found apart from the digits, so that the next key need not wait for their check.
-  const stop = inline.always(endOfWord(at));
-  return flags & Flag.Number && inline.always(endOfNumber(at + <usize>(first === MINUS))) === stop ? stop : 0;
+  if (flags & Flag.Anything) return endOfValue(at, 0);
+  // An escaped quote would end a cell of CSV.
+  if (first === QUOTE) return flags & Flag.String ? endOfString(at, false) : 0;
+  return flags & Flag.Boolean ? endOfBoolean(at) : 0;
 }
 
 function endOfWord(at: usize): usize {
@@ -124,56 +124,4 @@ function endOfWord(at: usize): usize {
     if (ends) return at + ctz(ends);
     at += 16;
   }
-}
-
-function endOfDigits(at: usize): usize {
-  while (true) {
-    const others = i8x16.bitmask(
-      i8x16.add_sat_u(i8x16.sub(v128.load(at), lanes(Lanes.Zero)), lanes(Lanes.PastNine)),
-    );
-    if (others) return at + ctz(others);
-    at += 16;
-  }
-}
-
-/** JSON's grammar of a number, after any sign. */
-function endOfNumber(at: usize): usize {
-  let stop = inline.always(endOfDigits(at));
-  if (<u32>(stop === at) | (<u32>(load<u8>(at) === ZERO) & <u32>(stop > at + 1))) return 0;
-  if (load<u8>(stop) === POINT) {
-    at = stop + 1;
-    stop = inline.always(endOfDigits(at));
-    if (stop === at) return 0;
-  }
-  if ((load<u8>(stop) | SPACE) !== 101) return stop;
-  const sign = <u32>load<u8>(stop, 1);
-  at = stop + 1 + <usize>(sign === MINUS || sign === PLUS);
-  stop = endOfDigits(at);
-  return stop === at ? 0 : stop;
-}
-
-function endOfString(at: usize, mayEscape: bool): usize {
-  while (true) {
-    const bytes = v128.load(at);
-    const marks = v128.or(i8x16.eq(bytes, lanes(Lanes.Quote)), i8x16.eq(bytes, i8x16.splat(<i8>BACKSLASH)));
-    const stops = i8x16.bitmask(v128.or(marks, i8x16.lt_u(bytes, lanes(Lanes.Space))));
-    if (i8x16.bitmask(bytes)) sawWideByte = true;
-    at += stops ? ctz(stops) : 16;
-    if (!stops) continue;
-    if (load<u8>(at) === QUOTE) return at + 1;
-    if (!mayEscape || load<u8>(at) !== BACKSLASH || !isEscape(at + 1)) return 0;
-    at += 2;
-  }
-}
-
-function isEscape(at: usize): bool {
-  const letter = <u32>load<u8>(at);
-  if (letter === 117) return isHex(at + 1) && isHex(at + 2) && isHex(at + 3) && isHex(at + 4);
-  // " \ / b f n r t
-  return v128.any_true(i16x8.eq(i16x8(34, 92, 47, 98, 102, 110, 114, 116), i16x8.splat(<i16>letter)));
-}
-
-function isHex(at: usize): bool {
-  const byte = <u32>load<u8>(at);
-  return byte - ZERO < 10 || (byte | SPACE) - 97 < 6;
 }

@@ -1,4 +1,4 @@
-import { CR, LF, QUOTE, SPACE, ZERO } from "./state";
+import { COMMA, CR, LF, QUOTE, SPACE, ZERO } from "./state";
 
 export enum Lanes {
   Zero = 0,
@@ -43,7 +43,7 @@ export function prepareLanes(): void {
   v128.store(LANES + Lanes.GroupLimits, i32x4(0, 0, 9999, 9999));
   v128.store(LANES + Lanes.Space, i8x16.splat(<i8>SPACE));
   v128.store(LANES + Lanes.LetterE, i8x16.splat(101));
-  v128.store(LANES + Lanes.Comma, i8x16.splat(44));
+  v128.store(LANES + Lanes.Comma, i8x16.splat(<i8>COMMA));
   v128.store(LANES + Lanes.Brace, i8x16.splat(125));
 }
 

@@ -1,9 +1,21 @@
 // Decides which records are rows of the table, and checks their width.
 import { isNumber } from "./long-numbers";
 import { recordEnds, separators } from "./split";
-import { CR, countLines, HASH, LF, MINUS, PLUS, QUOTE, SPACE, skipPadding, TAB, Text } from "./state";
-
-const COMMA: u32 = 44;
+import {
+  COMMA,
+  CR,
+  countLines,
+  HASH,
+  LF,
+  MINUS,
+  PLUS,
+  POINT,
+  QUOTE,
+  SPACE,
+  skipPadding,
+  TAB,
+  Text,
+} from "./state";
 
 export enum Fault {
   None,
@@ -100,8 +112,7 @@ function mayBeFormula(start: usize, end: usize): bool {
   while (at < end && load<u8>(at) === SPACE) at++;
   const lead = <u32>load<u8>(at);
   if (lead === MINUS || lead === PLUS) {
-    const point = 46;
-    return !isNumber(start, end, point) && !isNumber(start, end, COMMA);
+    return !isNumber(start, end, POINT) && !isNumber(start, end, COMMA);
   }
   const equals = 61;
   const atSign = 64;

@@ -7,7 +7,9 @@ export const SPACE: u32 = 32;
 export const QUOTE: u32 = 34;
 export const HASH: u32 = 35;
 export const PLUS: u32 = 43;
+export const COMMA: u32 = 44;
 export const MINUS: u32 = 45;
+export const POINT: u32 = 46;
 export const ZERO: u32 = 48;
 
 // biome-ignore lint/complexity/noStaticOnlyClass: AssemblyScript compiles static fields to globals that any file can set

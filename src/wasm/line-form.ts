@@ -1,5 +1,5 @@
-/** The kinds of JSON value that a key may have, besides null. They add up. */
-export const ACCEPTS = { number: 1, boolean: 2, plainString: 4, anyScalar: 15 } as const;
+/** The kinds of JSON value that a key may have, besides null. A `string` holds no escaped quote. */
+export const ACCEPTS = { number: 1, boolean: 2, string: 4, anything: 15 } as const;
 const WANTED = 16;
 
 export interface FormKey {

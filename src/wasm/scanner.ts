@@ -18,7 +18,7 @@ interface Kernel {
     form: number,
     keyCount: number,
   ): number;
-  readonly sawWideByte: Variable;
+  sawWideByte(): boolean;
   split(from: number, to: number): number;
   readonly separators: Variable;
   readonly recordEnds: Variable;
@@ -147,7 +147,7 @@ export class Scanner {
     );
     if (end === 0) return undefined;
     this.select(out, end, ",");
-    return { isAscii: !this.#kernel.sawWideByte.value };
+    return { isAscii: !this.#kernel.sawWideByte() };
   }
 
   /**

@@ -9,8 +9,9 @@ const KEYS = ["a", "ab", "a key of more than sixteen bytes", "n", "é"];
 const VALUES = [
   ..."0 -0 12 -3.25 1e5 1.5E-7 0.12345678901234567890123 true false null".split(" "),
   ...["", "a,b}", 'say "hi"\n', "ü\u0001", "x".repeat(40)].map((text) => JSON.stringify(text)),
+  ...["[]", "{}", '[1, [-2.5,null], "]"]', '{"z": {"n":true}, "y":[{}]}'],
 ];
-const FORM = lineForm(KEYS.map((key) => ({ key, accepts: ACCEPTS.anyScalar, isWanted: key === "n" })));
+const FORM = lineForm(KEYS.map((key) => ({ key, accepts: ACCEPTS.anything, isWanted: key === "n" })));
 
 test("the kernel takes any line of the form, and none that JSON.parse refuses or reads another way", () => {
   const random = seeded(1);

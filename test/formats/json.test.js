@@ -109,6 +109,13 @@ test("refuses rows that share no keys before they fill memory", async () => {
   }
 });
 
+test("escapes in a level are read as JSON has them", async () => {
+  const lines = ["Z\\u00fcrich", "Zürich", "a\\\\", "b\\tc", "\\u0022d\\u0022"].map(
+    (city) => `{"city": "${city}"}\n`,
+  );
+  expect(await readAll(open(lines.join("")))).toEqual({ city: ["Zürich", "Zürich", "a\\", "b\tc", '"d"'] });
+});
+
 test("regular lines skip JSON.parse, and give what it gives", async () => {
   const maybe = (arbitrary) => fc.option(arbitrary, { freq: 3 });
   const row = fc.tuple(

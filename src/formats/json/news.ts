@@ -12,7 +12,7 @@ const MOST_PATTERN_KEYS = 500;
 export interface Known {
   /** Lines of this form have none. */
   readonly form: LineForm;
-  /** For other lines, such as those with nested values. */
+  /** For other lines, such as those whose keys are in another order. */
   readonly news?: RegExp;
 }
 
@@ -26,7 +26,7 @@ export function knownOf(samples: ReadonlyMap<string, readonly unknown[]>): Known
     const [word = ""] = values;
     const isOpen =
       typeof word === "string" && word.length < LONGEST_WORD && values.every((value) => value === word);
-    return isOpen ? { key, accepts: 0, word } : { key, accepts: ACCEPTS.anyScalar };
+    return isOpen ? { key, accepts: 0, word } : { key, accepts: ACCEPTS.anything };
   });
   return { form: lineForm(keys), news: keys.length <= MOST_PATTERN_KEYS ? newsPattern(keys) : undefined };
 }

@@ -16,8 +16,8 @@ import { fitsForm } from "./parse.ts";
 const SAME_AS_CSV = {
   number: ACCEPTS.number,
   boolean: ACCEPTS.boolean,
-  text: ACCEPTS.plainString,
-  date: ACCEPTS.plainString,
+  text: ACCEPTS.string,
+  date: ACCEPTS.string,
 };
 
 /** Reads blocks in which every line has the expected form, and declines any other. */
@@ -41,7 +41,7 @@ export class RegularLines {
     this.form = lineForm(
       types.map(([type], at) => ({
         key: keys[at],
-        accepts: type ? SAME_AS_CSV[type] : ACCEPTS.anyScalar,
+        accepts: type ? SAME_AS_CSV[type] : ACCEPTS.anything,
         isWanted: type !== undefined,
       })),
     );
@@ -69,7 +69,7 @@ export class RegularLines {
     const { length } = scan.starts;
     try {
       const columns = scan.columns.map((column, at) => {
-        const texts = textsOf(scanner.bytes, column, () => ({}));
+        const texts = textsOf(scanner.bytes, column, () => ({})).map(withoutEscapes);
         if (this.requests[at].as === "label") return toLabels(column, texts, readers[at]);
         return toNumbers(column, texts, readers[at], () => new Float64Array(length));
       });
@@ -80,4 +80,8 @@ export class RegularLines {
       throw error;
     }
   }
+}
+
+function withoutEscapes(text: string): string {
+  return text.includes("\\") ? JSON.parse(`"${text}"`) : text;
 }
