@@ -3,7 +3,8 @@ import { LeastsqError } from "../core/error.ts";
 import { checkOptions, isFlag, type Rules } from "../core/options.ts";
 import { countOf, formatCount } from "../core/text.ts";
 import type { Analysis } from "../fit/plan.ts";
-import type { Model } from "../model/model.ts";
+import { Model } from "../model/model.ts";
+import { Scaling } from "../solve/scaling.ts";
 import { extent, figureText, linearAxis, namedAxis } from "./axis.ts";
 import { type Chart, makeChart } from "./chart.ts";
 import type { Point } from "./geometry.ts";
@@ -105,25 +106,33 @@ export function coefficientsChart(subject: Model | Analysis, options: Coefficien
 }
 
 function effects(model: Model, standardized: boolean) {
-  const spread = standardized || !model.hasInference ? model.costFunction({ scale: "std" }).spread : [];
-  const estimated = model.coefficients.filter(({ estimate }) => estimate !== null);
+  const spread = standardized || !model.hasInference ? deviations(model) : [];
+  const estimated = model.coefficients
+    .map((coefficient, index) => ({ ...coefficient, deviation: spread[index] ?? 1 }))
+    .filter(({ estimate }) => estimate !== null);
   if (estimated.length === 0) {
     throw new LeastsqError("UNSUPPORTED", "The model has no coefficient to draw.", {
       remedy: "Add a term to the formula.",
     });
   }
   return estimated
-    .map(({ term, estimate, confLow, confHigh, statistic }, index) => {
+    .map(({ term, estimate, confLow, confHigh, statistic, deviation }) => {
       const [middle, low, high] = [estimate, confLow, confHigh].map(
-        (value) => (value ?? NaN) * (standardized ? spread[index] : 1),
+        (value) => (value ?? NaN) * (standardized ? deviation : 1),
       );
       return {
         term,
         estimate: middle,
         low,
         high,
-        strength: Math.abs(statistic ?? (estimate ?? 0) * (spread[index] ?? 1)),
+        strength: Math.abs(statistic ?? (estimate ?? 0) * deviation),
       };
     })
     .slice(model.intercept && estimated.length > 1 ? 1 : 0);
+}
+
+/** By coefficient. The cost function's will not do: it lacks dependent terms, which a penalty still estimates. */
+function deviations(model: Model): number[] {
+  const { design, moments, solution } = Model.fitted(model);
+  return new Scaling(design, moments, solution.columns, [...model.coefficients.keys()], "std").spread;
 }

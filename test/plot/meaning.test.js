@@ -247,3 +247,13 @@ test("a line is cut where it leaves the bounds, and at values that are not finit
     ],
   ]);
 });
+
+test("a standardised coefficient has its own term's deviation, though a penalty keeps dependent terms", () => {
+  // The deviations are 1, 2 and 100.
+  const model = fit({ a: [1, 2, 3], twice: [2, 4, 6], b: [100, 300, 200], y: [1, 5, 4] }, "y ~ .", {
+    ridge: 1,
+  });
+  const expected = [1, 2, 100].map((deviation, index) => deviation * model.coefficients[index + 1].estimate);
+  const figures = texts(plots.coefficientsPlot(model, { standardized: true })).slice(-3);
+  expect(figures.reverse().map(Number)).toEqual(near(expected));
+});
