@@ -2,6 +2,7 @@ import type { Warning } from "../core/error.ts";
 import { printable } from "../core/text.ts";
 import { ioError } from "../node/io-error.ts";
 import { openSink, type Piece } from "../node/sink.ts";
+import { maskPasswords } from "../sql/passwords.ts";
 
 export const STANDARD_OUTPUT = "/dev/stdout";
 
@@ -24,8 +25,7 @@ export function printJson(value: unknown): void {
 /** Writes one message to stderr. `console` ignores a closed stream, where nobody is left to tell. */
 export function printMessage(text: string): void {
   // A database's address that was typed in the wrong place comes back in the complaint.
-  const masked = text.replace(/(:\/\/[^\s:/]*:).*@/g, "$1***@").replace(/([?&]password=)[^\s&]*/gi, "$1***");
-  console.error("%s", printableLines(masked));
+  console.error("%s", printableLines(maskPasswords(text)));
 }
 
 export function printWarnings(warnings: readonly Warning[]): void {

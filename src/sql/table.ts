@@ -4,6 +4,7 @@ import { printable, quote } from "../core/text.ts";
 import { cleanText } from "../table/fields.ts";
 import type { Field } from "../table/source.ts";
 import { DIALECTS, type Dialect, quoteIdentifier, type Reading } from "./dialects.ts";
+import { maskPasswords } from "./passwords.ts";
 
 /** Rows as objects or arrays, bare or in a result's `rows`. */
 export type SqlRows = readonly object[] | { readonly rows: readonly object[] };
@@ -86,6 +87,6 @@ async function runQuery(given: SqlTable, dialect: Dialect, statement: string): P
 /** A driver's message, without the password of any address in it. */
 export function reasonOf(error: unknown): string {
   const { message, code } = Object(error);
-  const text = String(message || code || error).replace(/(:\/\/[^\s:/]*:)\S*@/g, "$1***@");
+  const text = maskPasswords(String(message || code || error));
   return printable(text.replace(/\s+/g, " ").slice(0, 600)).replace(/[. ]+$/, "");
 }

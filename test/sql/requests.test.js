@@ -54,8 +54,12 @@ describe("the query function", () => {
     await expect(fitSql({ ...table, query: () => replies.shift() })).rejects.toThrow(/every page/);
   });
 
-  test("may fail without its password being passed on", async () => {
-    const failure = Object.assign(new Error("no route to postgres://ana:s3cret@db/shop"), {
+  test.each([
+    "postgres://ana:s3cret@db/shop",
+    "postgres://ana:my s3cret@db/shop",
+    "postgres://ana@db/shop?password=s3cret",
+  ])("may fail without the password of %s being passed on", async (address) => {
+    const failure = Object.assign(new Error(`no route to ${address}`), {
       config: { password: "s3cret" },
     });
     const error = await fitSql({ ...table, query: () => Promise.reject(failure) }).catch((thrown) => thrown);
