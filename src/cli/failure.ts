@@ -3,6 +3,11 @@ import { type ErrorCode, LeastsqError } from "../core/error.ts";
 import { printMessage } from "./terminal.ts";
 
 const USAGE_CODES: readonly ErrorCode[] = ["BAD_OPTION", "BAD_FORMULA", "BAD_USAGE"];
+/** The library's options whose flags have other names. */
+const RENAMED = new Map([
+  ["onRows", "--rows"],
+  ["start", "--theta"],
+]);
 
 export function usage(problem: string, remedy: string): LeastsqError {
   return new LeastsqError("BAD_USAGE", problem, { remedy });
@@ -17,8 +22,8 @@ export function reportFailure(error: unknown): number {
     return 1;
   }
   // The reader of the output has gone, as `head` does once it has enough.
-  if (error.place.file === "standard output" && (error.cause as NodeJS.ErrnoException).code === "EPIPE")
-    return 0;
+  const cause = error.cause as NodeJS.ErrnoException | undefined;
+  if (error.place.file === "standard output" && cause?.code === "EPIPE") return 0;
   printMessage(`error: ${spellAsFlag(error.message)}`);
   if (error.code === "ABORTED") return 130;
   return USAGE_CODES.includes(error.code) ? 2 : 1;
@@ -26,7 +31,8 @@ export function reportFailure(error: unknown): number {
 
 /** "The option l1Ratio is 3." becomes "The option --l1-ratio is 3." */
 function spellAsFlag(message: string): string {
-  return message.replace(/(?<=^The option )\w+/, (name) =>
-    name === "onRows" ? "--rows" : `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`,
+  return message.replace(
+    /(?<=^(?:The|A θ in the) option )\w+/,
+    (name) => RENAMED.get(name) ?? `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`,
   );
 }

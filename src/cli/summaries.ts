@@ -5,6 +5,7 @@ import { fit, settleWithoutRows } from "../fit/memory.ts";
 import type { FitOptions } from "../fit/options.ts";
 import { summarizeSource } from "../fit/source.ts";
 import { inFile } from "../formats/held.ts";
+import { failIn, parse } from "../formula/syntax.ts";
 import type { Model } from "../model/model.ts";
 import { ioError } from "../node/io-error.ts";
 import { loadSummary } from "../summary/load.ts";
@@ -16,11 +17,13 @@ import { isSummaryFile, withSource } from "./inputs.ts";
 export async function summarizeInputs(paths: readonly string[], flags: ModelFlags): Promise<Summary> {
   const saved = paths.filter(isSummaryFile);
   const data = paths.filter((path) => !saved.includes(path));
+  // Outside the loop, so that a fault in the formula is not laid at a file's door.
+  const shape = saved.length > 0 && flags.formula !== undefined ? shapeOf(flags.formula) : undefined;
   let total: Summary | undefined;
   for (const file of saved) {
     try {
       const part = loadSummary(readFileSync(file, "utf8"));
-      checkAgreement(part, flags);
+      checkAgreement(part, shape, flags);
       total = total ? total.merge(part) : part;
     } catch (error) {
       throw inFile(ioError(error, "read", file), file);
@@ -47,13 +50,17 @@ export async function fitSummaries(
   return fit(await summarizeInputs(paths, flags), options);
 }
 
-function checkAgreement(summary: Summary, { formula, weights }: ModelFlags): void {
+/** Equal for formulas that differ only in spacing and quoting. A space within a name is part of it. */
+function shapeOf(formula: string): string {
+  return JSON.stringify(parse(formula, failIn(formula, [])), ["kind", "text", "operands"]);
+}
+
+function checkAgreement(summary: Summary, shape: string | undefined, { weights }: ModelFlags): void {
   const refuse = (problem: string, flag: string) =>
     new LeastsqError("INCOMPATIBLE", problem, {
       remedy: `Leave out ${flag}, or summarize the rows again.`,
     });
-  const tight = (text: string) => text.replace(/\s+/g, "");
-  if (formula !== undefined && tight(formula) !== tight(summary.formula)) {
+  if (shape !== undefined && shape !== shapeOf(summary.formula)) {
     throw refuse(`This summary was made for the formula ${quote(summary.formula)}.`, "--formula");
   }
   if (weights !== undefined && weights !== summary.weights) {

@@ -159,3 +159,21 @@ describe.skipIf(!hasScript)("on a terminal", () => {
     expect(shell(slow).stderr).not.toContain("Reading");
   });
 });
+
+test("a summary takes its own formula however it is spaced or quoted, and no other", () => {
+  const { output, failure } = workspace({ "data.csv": "a b,ab,y\n1,5,2\n2,3,4\n3,9,7\n" });
+  output(["summarize", "data.csv", "-f", "y ~ `a b`", "-o", "part.summary.json"]);
+  const fitting = (formula) => ["fit", "part.summary.json", "-f", formula];
+  expect(output(fitting("`y`~`a b`"))).toMatch(/^a b +2\.5 /m);
+  expect(failure(1, fitting("y ~ `ab`"))).toMatch(/made for the formula/);
+  expect(failure(2, fitting("y ~ +"))).not.toMatch(/part\.summary/);
+});
+
+test("a file called standard output is not mistaken for it", () => {
+  expect(workspace({ "standard output": "" }).failure(1, ["fit", "standard output"])).toMatch(/empty/);
+});
+
+test("a start of the wrong length is blamed on --theta", () => {
+  const { failure } = workspace({ "data.csv": SMALL });
+  expect(failure(1, "plot rates data.csv --theta 1,2,3")).toMatch(/--theta has 3 values/);
+});
