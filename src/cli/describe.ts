@@ -47,9 +47,11 @@ function formatDescription({ rows, columns, preview }: Description): string {
 
 function figureCells({ name, type, count, missing, mean, deviation, min, max }: ColumnDescription): string[] {
   const counts = [name, type, formatCount(count), formatCount(missing)];
-  if (mean === null || min === null || max === null) return counts;
+  if (min === null || max === null) return counts;
   if (type !== "date") return [...counts, ...[mean, deviation, min, max].map((value) => formatNumber(value))];
-  const middle = formatDate(Math.floor(mean));
+  // The day alone would put the mean of one day's times before all of them.
+  const hasTimes = !Number.isInteger(min) || !Number.isInteger(max);
+  const middle = mean === null ? "NA" : formatDate(hasTimes ? mean : Math.floor(mean));
   return [...counts, middle, `${formatNumber(deviation)} days`, formatDate(min), formatDate(max)];
 }
 
@@ -64,5 +66,7 @@ function levelLine({ name, levels }: ColumnDescription): string[] {
 }
 
 function shorten(text: string): string {
-  return text.length > CELL_WIDTH ? `${text.slice(0, CELL_WIDTH - 1)}…` : text;
+  if (text.length <= CELL_WIDTH) return text;
+  // The cut must not leave half of a surrogate pair.
+  return `${text.slice(0, CELL_WIDTH - 1).replace(/\p{Cs}$/u, "")}…`;
 }

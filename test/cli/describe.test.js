@@ -61,3 +61,18 @@ test("infinities are reported", () => {
   expect(columns[0]).toMatchObject({ count: 3, mean: 2 });
   expect(warnings.map(({ code }) => code)).toContain("INFINITE_VALUES");
 });
+
+test("the mean of times has its time of day", () => {
+  const text = workspace().output("describe", "t,n\n2020-01-01T10:00:00,1\n2020-01-01T12:00:00,2\n");
+  expect(text).toMatch(/^t +date +2 +0 +2020-01-01T11:00:00\.000Z /m);
+});
+
+test("a range is shown although the mean overflows", () => {
+  const text = workspace().output("describe", "v,n\n1e308,1\n-1e308,2\n");
+  expect(text).toMatch(/^v +number +2 +0 .* -1e\+308 +1e\+308$/m);
+});
+
+test("a long cell is cut between characters", () => {
+  const text = workspace().output("describe", `name,n\n${"😀".repeat(20)},1\nb,2\n`);
+  expect(text).toContain(`\n${"😀".repeat(14)}…`);
+});
