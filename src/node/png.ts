@@ -1,7 +1,9 @@
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { LeastsqError } from "../core/error.ts";
 import { checkOptions, isListOf, isNumber, type Rules } from "../core/options.ts";
 import { quoteList } from "../core/text.ts";
+import { ioError } from "./io-error.ts";
 
 export interface PngOptions {
   /** Pixels of the PNG for each pixel of the SVG; 2 unless given. */
@@ -58,6 +60,7 @@ export async function toPng(svg: string, options: PngOptions = {}): Promise<Uint
     pending = linesWithBoxes(pending, family, (probe) => open(probe).toString());
   }
   if (pending.length > 0) {
+    for (const path of options.fonts ?? []) checkReadable(path);
     throw new LeastsqError(
       "UNSUPPORTED",
       `No font on this machine can draw all of ${quoteList(pending, 3)}.`,
@@ -72,6 +75,15 @@ export async function toPng(svg: string, options: PngOptions = {}): Promise<Uint
   return open(dressed, options.zoom ?? 2)
     .render()
     .asPng();
+}
+
+/** resvg passes over a font file that it cannot read, and says nothing. */
+function checkReadable(path: string): void {
+  try {
+    readFileSync(path);
+  } catch (error) {
+    throw ioError(error, "read", path);
+  }
 }
 
 /**

@@ -31,3 +31,9 @@ test("a character that no font has is an error", async () => {
   // Unassigned in Unicode.
   await expect(toPng(titled("price \u{50000}"))).rejects.toThrow(/No font .*"price \u{50000}".*--font/u);
 });
+
+test("a font file that cannot be read is named once it is missed", async () => {
+  const options = { fonts: ["absent.ttf"] };
+  await expect(toPng(titled("\u{50000}"), options)).rejects.toThrow(/absent\.ttf.*no such file/);
+  expect(Buffer.compare(await toPng(titled("a"), options), await toPng(titled("a")))).toBe(0);
+});
