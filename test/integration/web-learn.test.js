@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { reader } from "../plot/support.js";
 import { cellsOf, eventually, typeFormula, usePage } from "../support/page.js";
 import { hasReferenceData, referencePath } from "../support/reference-data.js";
 
@@ -158,4 +159,13 @@ test("at phone width nothing overflows, every control has a name, and the theme 
           .length,
     );
   expect(unnamed).toBe(0);
+});
+
+test("scaled coefficients have the same unit on both axes of the map", async () => {
+  const page = await learn(example("course/ex1data1.txt"));
+  await page.getByLabel("Scale the predictors").check();
+  await readout(page);
+  const valueAt = reader(await page.innerHTML("#contour-chart"));
+  const [[left, top], [right, bottom]] = [valueAt([0, 0]), valueAt([100, 100])];
+  expect((right - left) / (top - bottom)).toBeCloseTo(1, 1);
 });

@@ -2,7 +2,6 @@ import { type Analysis, type CostFunction, fit } from "leastsq";
 import {
   type Chart,
   type ContourChart,
-  type ContourOptions,
   type CostState,
   contourChart,
   costChart,
@@ -105,7 +104,7 @@ export function showScene(scene: Scene): void {
   contour.show(
     () => trail,
     (options) => {
-      map = makeMap(cost, { ...options, ...frame });
+      map = contourChart(cost, { ...options, ...frame });
       return map;
     },
   );
@@ -136,28 +135,14 @@ function fitsAxesOf(run: Run, drawn: Run): boolean {
   );
 }
 
-/** What a map has in view, or would have with as many pixels to a unit across as up. */
-function rangesOf(chart: ContourChart, cost: CostFunction, terms: Scene["terms"], sameUnit = false) {
+/** What a map has in view. Its middle is the optimum. */
+function rangesOf(chart: ContourChart, cost: CostFunction, terms: Scene["terms"]) {
   const corner = chart.thetaAt(chart.width, 0);
-  const [middle, edge] = [cost.optimum, corner].map(chart.pixelAt);
-  const sides = (terms ?? []).map((term, side) => {
+  const [xRange, yRange] = (terms ?? []).map((term) => {
     const index = cost.terms.indexOf(term);
-    const center = cost.optimum[index];
-    return { center, reach: corner[index] - center, pixels: Math.abs(edge[side] - middle[side]) };
-  });
-  const unit = Math.max(...sides.map(({ reach, pixels }) => reach / pixels));
-  const [xRange, yRange] = sides.map(({ center, reach, pixels }) => {
-    const half = sameUnit ? unit * pixels : reach;
-    return [center - half, center + half] as const;
+    return [2 * cost.optimum[index] - corner[index], corner[index]] as const;
   });
   return { xRange, yRange };
-}
-
-/** Scaled coefficients share a unit, so both axes get the same one, and a round bowl looks round. */
-function makeMap(cost: CostFunction, options: ContourOptions): ContourChart {
-  const chart = contourChart(cost, options);
-  if (cost.scale === "none") return chart;
-  return contourChart(cost, { ...options, ...rangesOf(chart, cost, options.terms, true) });
 }
 
 export function onThetaDrag(listener: (theta: number[]) => void): void {
