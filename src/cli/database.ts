@@ -2,6 +2,7 @@ import { LeastsqError } from "../core/error.ts";
 import { settleWithoutRows } from "../fit/memory.ts";
 import type { FitOptions } from "../fit/options.ts";
 import type { Model } from "../model/model.ts";
+import { SIGNALS } from "../node/drafts.ts";
 import { fitSql } from "../sql/index.ts";
 import { reasonOf } from "../sql/table.ts";
 import { readAddress } from "./database/address.ts";
@@ -9,7 +10,6 @@ import type { Connection } from "./database/connection.ts";
 import { connectPostgres } from "./database/postgres.ts";
 import { connectTrino } from "./database/trino.ts";
 
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 /** How long a server that does not answer may hold up the exit. */
 const PARTING_MILLISECONDS = 5_000;
 

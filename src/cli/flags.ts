@@ -44,8 +44,6 @@ export function collect(text: string, earlier: readonly string[] = []): string[]
 }
 
 const parsePenalty = (text: string) => (text === "cv" ? text : parseNumber(text));
-// A tab is hard to type in a shell.
-const parseDelimiter = (text: string) => (text === "tab" || text === "\\t" ? "\t" : text);
 
 export function addReadFlags(command: Command): Command {
   return command
@@ -53,7 +51,7 @@ export function addReadFlags(command: Command): Command {
     .option("--names <a,b>", "names for the columns", parseList)
     .option("--header", "the first row holds names")
     .option("--no-header", "the first row holds data")
-    .option("--delimiter <char>", "what separates cells; tab for a tab", parseDelimiter)
+    .option("--delimiter <char>", "what separates cells; tab for a tab")
     .option("--decimal <char>", "the decimal mark: . or ,")
     .option("--na <text>", "another spelling of missing; may be repeated", collect)
     .option("--keep <text>", "a real level, though spelt like NA or Total; may be repeated", collect)

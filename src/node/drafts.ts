@@ -1,7 +1,8 @@
 import { openSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+/** Those that ask a process to end, and that it can handle. */
+export const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** Half-written files, which must not outlive the process. */
 const drafts = new Set<string>();

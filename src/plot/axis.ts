@@ -1,8 +1,7 @@
 import { utcInterval } from "@observablehq/plot";
 import { formatCount, formatNumber } from "../core/text.ts";
+import { DAY } from "../table/dates.ts";
 import type { Range } from "./options.ts";
-
-export const DAY = 86_400_000;
 
 export interface Tick {
   readonly value: number;

@@ -2,7 +2,8 @@ import { LeastsqError } from "../core/error.ts";
 import type { Analysis } from "../fit/plan.ts";
 import type { Model } from "../model/model.ts";
 import type { ModelColumn } from "../model/result.ts";
-import { DAY, spaced } from "./axis.ts";
+import { DAY } from "../table/dates.ts";
+import { spaced } from "./axis.ts";
 
 /** A model of one predictor, evaluated along that predictor's axis. */
 export interface Curve {
