@@ -89,6 +89,13 @@ function parquetFile(compression) {
   );
 }
 
+function dictionaryFile() {
+  const path = csvFile(3e6, 10, "missing");
+  return cached("dictionaries-3000000x10.parquet", (_, output) =>
+    runOnce(script("peers/files.py", "dictionaries", { path, output })),
+  );
+}
+
 function predictContenders() {
   const path = csvFile(3e6, 10);
   const [model, output] = [join(folder, "model.json"), join(folder, "predictions.csv")];
@@ -140,6 +147,10 @@ export const CASES = [
   fileCase("gzip", "gzip, 3M × 10", 1, () => gzipFile(3e6, 10), STREAMED),
   fileCase("snappy", "Parquet with Snappy, 3M × 10", 1, () => parquetFile("snappy"), STREAMED),
   fileCase("zstd", "Parquet with Zstandard, 3M × 10", 1, () => parquetFile("zstd"), STREAMED),
+  fileCase("dictionaries", "Parquet with dictionaries and 1% nulls, 3M × 10", 1, dictionaryFile, {
+    ...STREAMED,
+    missing: true,
+  }),
   fileCase("jsonl", "JSON Lines, 1M × 10", 1, () => jsonLinesFile(1e6, 10), STREAMED),
   { id: "predict", work: "`predict`, CSV to CSV, 3M rows", target: 3, contenders: predictContenders },
   {
@@ -162,6 +173,7 @@ export const CASES = [
   memoryCase("columns-1", "`fit` on columns, 1M × 1", 2.5, [1e6, 1], [...CLASSICAL, "simple-statistics"]),
   memoryCase("columns-10", "`fit` on columns, 1M × 10", 5, [1e6, 10], CLASSICAL),
   memoryCase("columns-100", "`fit` on columns, 200k × 100", 2.5, [2e5, 100], CLASSICAL),
+  memoryCase("columns-2000", "`fit` on columns, 5k × 1,999", undefined, [5e3, 1999], ["lstsq", "lm"]),
   memoryCase("parallel", "`fitParallel`, 20k × 500", 1.5, [2e4, 500], CLASSICAL, { ours: "parallel" }),
   memoryCase("objects", "`fit` on an array of objects, 1M × 10", 40, [1e6, 10], MULTIVARIATE, {
     ours: "objects",
@@ -169,6 +181,10 @@ export const CASES = [
   memoryCase("matrix", "`fit` on `number[][]`, 1M × 10", 40, [1e6, 10], MULTIVARIATE, { ours: "matrix" }),
   memoryCase("small", "10,000 fits of 100 × 3", 2, [1e6, 3], MULTIVARIATE, { ours: "matrix", small: true }),
   memoryCase("factor", "1M × 10 and a 50-level factor", 2, [1e6, 10], ROBUST, { factor: true }),
+  memoryCase("levels", "1M × 10 and a 1,000-level factor", undefined, [1e6, 10], ["feols"], {
+    factor: true,
+    levels: 1000,
+  }),
   memoryCase("hc3", "1M × 10, HC3 errors", 2, [1e6, 10], ROBUST, { se: "hc3" }),
   memoryCase("cluster", "1M × 10, 10,000 clusters", 2, [1e6, 10], ROBUST, { cluster: true }),
   // Each tool draws its own folds and grid, so the chosen λ differs a little.

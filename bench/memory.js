@@ -27,7 +27,10 @@ function answerOf(model) {
 
 const makers = {
   columns() {
-    if (job.factor) columns.level = Array.from(column(names.length), (code) => `level ${code}`);
+    const codes = job.levels
+      ? column(names.length + 1).map((code) => code % job.levels)
+      : column(names.length);
+    if (job.factor) columns.level = Array.from(codes, (code) => `level ${code}`);
     if (job.cluster) columns.cluster = Int32Array.from(column(names.length + 1));
     const options = { ...job.options, se: job.se, cluster: job.cluster && "cluster" };
     return () => answerOf(fit(columns, "y ~ .", options));

@@ -66,5 +66,20 @@ def write_parquet():
     return 0
 
 
-run = {"polars": with_polars, "pandas": with_pandas, "predict": predict, "parquet": write_parquet}[peer]
+def write_dictionaries():
+    """Two decimals and some gaps, which pyarrow's defaults store as dictionary indices and nulls."""
+    import polars as pl
+    import pyarrow.parquet as pq
+
+    pq.write_table(pl.read_csv(path).with_columns(pl.all().round(2)).to_arrow(), job["output"])
+    return 0
+
+
+run = {
+    "polars": with_polars,
+    "pandas": with_pandas,
+    "predict": predict,
+    "parquet": write_parquet,
+    "dictionaries": write_dictionaries,
+}[peer]
 print(json.dumps({"answer": float(run())}))

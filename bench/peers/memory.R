@@ -4,7 +4,7 @@ job <- jsonlite::fromJSON(commandArgs(TRUE)[2])
 names <- paste0("x", seq_len(job$predictors))
 values <- matrix(readBin(job$path, "double", job$rows * (job$predictors + 3)), job$rows)
 table <- setNames(as.data.frame(values), c(names, "y", "level", "cluster"))
-table$level <- factor(table$level)
+table$level <- factor(if (length(job$levels)) table$cluster %% job$levels else table$level)
 table$cluster <- as.integer(table$cluster)
 X <- values[, seq_len(job$predictors), drop = FALSE]
 formula <- function(joint) {

@@ -67,9 +67,13 @@ export function transpose(target: usize, source: usize, height: i32, width: i32)
 /** Copies the lower triangle to the upper. */
 export function mirror(matrix: usize, size: i32): void {
   const gap = gapOf(size);
-  for (let row = 1; row < size; row++) {
-    for (let column = 0; column < row; column++) {
-      copyEntry(entry(matrix, gap, column, row), gap, entry(matrix, gap, row, column), gap);
+  // Eight rows at a time, as in `transpose`.
+  for (let top = 0; top < size; top += 8) {
+    const bottom = min(top + 8, size);
+    for (let column = 0; column < bottom; column++) {
+      for (let row = max(top, column + 1); row < bottom; row++) {
+        copyEntry(entry(matrix, gap, column, row), gap, entry(matrix, gap, row, column), gap);
+      }
     }
   }
 }

@@ -1,6 +1,6 @@
 import { type ColumnFormat, inferFormats, SAMPLE_SIZE } from "./column-format.ts";
 import { DAY } from "./dates.ts";
-import { cleanText } from "./fields.ts";
+import { cleanText, isPandasIndex } from "./fields.ts";
 import { HeldSource } from "./held-source.ts";
 import type { CellOptions } from "./read-options.ts";
 import type { SyncSource } from "./source.ts";
@@ -49,7 +49,7 @@ export function arrowSource(table: ArrowTable, options: CellOptions): SyncSource
   const formats = table.schema.fields.map(({ name }, index): ColumnFormat => {
     const vector = vectors[index];
     const { typeId } = vector.type.dictionary ?? vector.type;
-    const base = { name: cleanText(name), na: options.na, incidental: /^__index_level_\d+__$/.test(name) };
+    const base = { name: cleanText(name), na: options.na, incidental: isPandasIndex(name) };
     if (typeId === DATE || typeId === TIMESTAMP) return { ...base, type: "date" };
     if (typeId === INT || typeId === FLOAT || typeId === DECIMAL) return { ...base, type: "number" };
     const sample: unknown[] = [];

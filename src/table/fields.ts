@@ -38,3 +38,8 @@ export function findField(fields: readonly Pick<Field, "name">[], name: string):
   }
   return index;
 }
+
+/** pandas stores its row names in Arrow and Parquet under such a name. */
+export function isPandasIndex(name: string): boolean {
+  return /^__index_level_\d+__$/.test(name);
+}

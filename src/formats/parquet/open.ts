@@ -1,6 +1,7 @@
 import { parquetMetadataAsync } from "hyparquet";
 import { LeastsqError } from "../../core/error.ts";
 import { type ColumnFormat, inferFormats } from "../../table/column-format.ts";
+import { isPandasIndex } from "../../table/fields.ts";
 import { mergeNotes, type Notes, noteWarnings } from "../../table/notes.ts";
 import type { ReadOptions } from "../../table/read-options.ts";
 import { PREVIEW_ROWS, type Source } from "../../table/source.ts";
@@ -59,10 +60,7 @@ export async function openParquet(
   const notes: Notes = new Map();
 
   return {
-    // pandas stores its row names under this name.
-    fields: formats.map((format) =>
-      /^__index_level_\d+__$/.test(format.name) ? { ...format, incidental: true } : format,
-    ),
+    fields: formats.map((format) => (isPandasIndex(format.name) ? { ...format, incidental: true } : format)),
     estimatedRows: rows,
     preview: Array.from({ length: previewRows }, (_, row) => samples.map((values) => cellText(values[row]))),
     warnings: () => noteWarnings(notes),

@@ -21,8 +21,8 @@ export interface Page<Values> {
 type PageFacts = Pick<DataPageHeader, "num_values" | "encoding">;
 
 /**
- * Decodes the pages of one column chunk. hyparquet reads the values; nulls and dictionary indices, which take it ten
- * times as long, go to the kernel. A page's picks are valid until the next page.
+ * Decodes the pages of one column chunk. hyparquet reads the values; nulls and dictionary indices, on which it is
+ * slow, go to the kernel. A page's picks are valid until the next page.
  */
 export class PageDecoder<Values extends ArrayLike<unknown>> {
   private dictionary?: Values;
