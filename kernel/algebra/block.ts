@@ -120,18 +120,25 @@ function buildRounded(
   gain: f64,
 ): void {
   const shifts = f64x2.splat(shift);
-  const gains = f64x2.splat(gain);
   for (let at: usize = 0; at < bytes; at += 64) {
     const from = column + at;
     const to = target + at;
-    v128.store(to, f64x2.mul(f64x2.sub(v128.load(from), shifts), gains));
-    v128.store(to, f64x2.mul(f64x2.sub(v128.load(from, 16), shifts), gains), 16);
-    v128.store(to, f64x2.mul(f64x2.sub(v128.load(from, 32), shifts), gains), 32);
-    v128.store(to, f64x2.mul(f64x2.sub(v128.load(from, 48), shifts), gains), 48);
+    v128.store(to, f64x2.sub(v128.load(from), shifts));
+    v128.store(to, f64x2.sub(v128.load(from, 16), shifts), 16);
+    v128.store(to, f64x2.sub(v128.load(from, 32), shifts), 32);
+    v128.store(to, f64x2.sub(v128.load(from, 48), shifts), 48);
   }
-  if (parent === 0) return;
-  for (let at: usize = 0; at < bytes; at += 16) {
-    v128.store(target + at, f64x2.mul(v128.load(target + at), v128.load(parent + at)));
+  if (parent === 0 && gain === 1) return;
+  const gains = f64x2.splat(gain);
+  for (let at = target; at < target + bytes; at += 32) {
+    let first = f64x2.mul(v128.load(at), gains);
+    let second = f64x2.mul(v128.load(at, 16), gains);
+    if (parent !== 0) {
+      first = f64x2.mul(first, v128.load(parent + at - target));
+      second = f64x2.mul(second, v128.load(parent + at - target, 16));
+    }
+    v128.store(at, first);
+    v128.store(at, second, 16);
   }
 }
 

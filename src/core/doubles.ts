@@ -1,5 +1,5 @@
 const POOL_DOUBLES = 2048;
-const MOST_POOLED = POOL_DOUBLES / 4;
+export const MOST_POOLED = POOL_DOUBLES / 4;
 
 let pool = new ArrayBuffer(0);
 let used = POOL_DOUBLES;

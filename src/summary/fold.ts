@@ -103,10 +103,7 @@ export function isSmall(design: Design, rows: number): boolean {
 export function batchRowsFor(design: Design, folds = 1): number {
   const dense = design.features.monomials.length;
   const labelled = design.factors.length > 0 || design.cluster !== undefined;
-  const cached = Math.max(
-    4096,
-    Math.min(32_768, Math.floor((labelled ? 2 ** 19 : folds > 1 ? 2 ** 17 : 2 ** 18) / dense)),
-  );
+  const cached = Math.max(4096, Math.min(32_768, Math.floor((labelled ? 2 ** 19 : 2 ** 17) / dense)));
   const judged = 10 * dense;
   return Math.max(cached, judged, folds > 1 ? Math.min(2 ** 22 / dense, 4 * judged * folds) | 0 : 0);
 }

@@ -1,4 +1,4 @@
-import { allocateDoubles } from "../core/doubles.ts";
+import { allocateDoubles, MOST_POOLED } from "../core/doubles.ts";
 import { binary } from "./generated/algebra.ts";
 import { instantiate } from "./instantiate.ts";
 
@@ -84,9 +84,10 @@ class Arena {
   }
 
   take(address: Address, count: number): Float64Array {
-    if (count > FEW) return this.doubles.slice(address / 8, address / 8 + count);
+    if (count > MOST_POOLED) return this.doubles.slice(address / 8, address / 8 + count);
     const copy = allocateDoubles(count);
-    for (let index = 0; index < count; index++) copy[index] = this.doubles[address / 8 + index];
+    if (count > FEW) copy.set(this.view(address, count));
+    else for (let index = 0; index < count; index++) copy[index] = this.doubles[address / 8 + index];
     return copy;
   }
 }
