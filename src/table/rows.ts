@@ -2,6 +2,7 @@ import { allocateDoubles } from "../core/doubles.ts";
 import { LeastsqError } from "../core/error.ts";
 import { quote } from "../core/text.ts";
 import type { Gather } from "./held-source.ts";
+import { KeyOrder } from "./key-order.ts";
 import { claimSites, readAt } from "./property-sites.ts";
 import type { ColumnRequest } from "./source.ts";
 
@@ -131,9 +132,9 @@ function cellsOf(rows: readonly Row[], key: string | number, from: number, lengt
   return cells;
 }
 
-/** Every key of any row, in order of first appearance. */
+/** Every key of any row. */
 export function keysOf(rows: readonly unknown[]): string[] {
-  const keys = new Set<string>();
+  const keys = new KeyOrder();
   let last: string[] = [];
   for (let index = 0; index < rows.length; index++) {
     const row = rows[index];
@@ -152,7 +153,7 @@ export function keysOf(rows: readonly unknown[]): string[] {
     }
     if (same) continue;
     last = Object.keys(row);
-    for (const key of last) keys.add(key);
+    keys.add(last);
   }
-  return [...keys];
+  return keys.list();
 }

@@ -109,6 +109,12 @@ test("refuses rows that share no keys before they fill memory", async () => {
   }
 });
 
+test.each(["lines", "document"])("a key that the first rows leave out keeps its place: %s", async (kind) => {
+  const rows = ['{"b":1,"y":1}', '{"b":2,"c":2,"y":2}', '{"a":3,"b":3,"y":3,"z":3}'];
+  const source = await open(kind === "lines" ? rows.join("\n") : `[${rows}]`);
+  expect(source.fields.map(({ name }) => name)).toEqual(["a", "b", "c", "y", "z"]);
+});
+
 test("escapes in a level are read as JSON has them", async () => {
   const lines = ["Z\\u00fcrich", "Zürich", "a\\\\", "b\\tc", "\\u0022d\\u0022"].map(
     (city) => `{"city": "${city}"}\n`,

@@ -2,6 +2,7 @@ import { LeastsqError } from "../../core/error.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { countOf } from "../../core/text.ts";
 import { addToSample } from "../../table/column-format.ts";
+import { KeyOrder } from "../../table/key-order.ts";
 import type { Row } from "../../table/rows.ts";
 import { PREVIEW_ROWS } from "../../table/source.ts";
 import { piecesOf } from "../bytes.ts";
@@ -15,7 +16,7 @@ const BLOCK_LINES = 2000;
 const BLOCKS_WORTH_A_WORKER = 30;
 
 interface Survey {
-  /** Every key in order of first appearance, with some of its values. */
+  /** Every key in order, with some of its values. */
   readonly samples: Map<string, unknown[]>;
   readonly firstRows: Row[];
   readonly lines: number;
@@ -25,7 +26,8 @@ interface Survey {
 /** Finds the columns of JSON Lines, in which any line may bring a new key. Only blocks with news are parsed. */
 export async function survey(input: Input, threads: Threads): Promise<Survey> {
   const file = input.name;
-  const samples = new Map<string, unknown[]>();
+  const order = new KeyOrder();
+  let samples = new Map<string, unknown[]>();
   const firstRows: Row[] = [];
   let known: Known | undefined;
   let [lines, size] = [0, 0];
@@ -48,7 +50,12 @@ export async function survey(input: Input, threads: Threads): Promise<Survey> {
     const { text, firstLine } = found;
     const { rows } = parseLines(text, file, firstLine, true);
     firstRows.push(...rows.slice(0, PREVIEW_ROWS - firstRows.length));
-    for (const row of rows) addValues(samples, row);
+    for (const row of rows) {
+      const before = samples.size;
+      addValues(samples, row);
+      if (samples.size > before) order.add(Object.keys(row));
+    }
+    samples = new Map(order.list().map((key) => [key, samples.get(key) ?? []]));
     // Rows that each have keys of their own make a table far larger than their text.
     if (samples.size * lines > Math.max(LIMITS.workbookCells, 100 * size)) {
       throw new LeastsqError(
