@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { LIMITS } from "../core/limits.ts";
-import { countOf, formatCount, formatNumber, printable } from "../core/text.ts";
+import { countOf, cutText, formatCount, formatNumber, printable } from "../core/text.ts";
 import { type ColumnDescription, type Description, describeSource } from "../fit/describe.ts";
 import { alignColumns } from "../model/print.ts";
 import { formatDate } from "../table/dates.ts";
@@ -66,7 +66,5 @@ function levelLine({ name, levels }: ColumnDescription): string[] {
 }
 
 function shorten(text: string): string {
-  if (text.length <= CELL_WIDTH) return text;
-  // The cut must not leave half of a surrogate pair.
-  return `${text.slice(0, CELL_WIDTH - 1).replace(/\p{Cs}$/u, "")}…`;
+  return text.length > CELL_WIDTH ? cutText(text, CELL_WIDTH - 1) : text;
 }

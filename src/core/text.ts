@@ -12,7 +12,12 @@ export function printable(text: string): string {
 /** A user's value, quoted and shortened for a message. */
 export function quote(value: unknown): string {
   if (typeof value !== "string") return Array.isArray(value) ? "an array" : describeValue(value);
-  return `"${printable(value.length > 60 ? `${value.slice(0, 60)}…` : value)}"`;
+  return `"${printable(value.length > 60 ? cutText(value, 60) : value)}"`;
+}
+
+/** The first `length` units of a text and an ellipsis, without half of a surrogate pair. */
+export function cutText(text: string, length: number): string {
+  return `${text.slice(0, length).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
 function describeValue(value: unknown): string {

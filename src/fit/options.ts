@@ -18,7 +18,7 @@ import type { StandardErrors } from "../model/result.ts";
 import { DESCENT_RULES } from "../solve/cost.ts";
 import type { DescentRequest } from "../solve/descent.ts";
 import type { Scale } from "../solve/scaling.ts";
-import type { Split } from "../summary/fold.ts";
+import type { Split } from "../summary/split.ts";
 
 export interface SummaryOptions {
   /** A column's name or, for data in memory, one weight a row. As in R's `lm`, a weight is an inverse variance. */

@@ -45,9 +45,12 @@ export function ratesChart(subject: Subject, options: RatesOptions = {}): Chart 
         : { ...seriesStyle(palette, index), strokeWidth: 1.8, ...(diverged && { stroke: palette.accent }) },
   }));
   const verdict = fastest === null ? "Every rate diverges" : `Fastest: α = ${figureText(fastest, 4)}`;
+  const stable = Number.isFinite(cost.maxAlpha)
+    ? `stable under ${figureText(cost.maxAlpha)}`
+    : "stable at any rate";
   const sheet = makeSheet(options, {
     title: "Learning rates compared",
-    subtitle: `${verdict} · stable under ${figureText(cost.maxAlpha)} · ${describeScale(cost)}`,
+    subtitle: `${verdict} · ${stable} · ${describeScale(cost)}`,
     keys: curves,
   });
   const first = cost.cost(theta);

@@ -38,7 +38,9 @@ function overall(model: Model): string[] {
   if (crossValidation) {
     sentences.push(`On rows held out of the fit, the typical error is ${rounded(crossValidation.rmse)}.`);
   }
-  if (penalty) {
+  if (penalty?.lambda === 0)
+    sentences.push("At λ = 0 the penalty changes nothing. Fit without it to get p-values.");
+  else if (penalty) {
     const zeros = model.coefficients.filter(({ estimate }) => estimate === 0).length;
     const removed = zeros > 0 ? `, and sets ${countOf(zeros, "coefficient")} to zero` : "";
     sentences.push(`The penalty shrinks the coefficients on purpose${removed}, so they have no p-values.`);

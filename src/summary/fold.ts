@@ -1,6 +1,5 @@
 import { LeastsqError } from "../core/error.ts";
 import { LIMITS } from "../core/limits.ts";
-import { scramble } from "../core/numbers.ts";
 import { designFor } from "../design/choose.ts";
 import type { Design } from "../design/design.ts";
 import { loadRows, pickRows } from "../design/rows.ts";
@@ -9,14 +8,10 @@ import type { ReadRequest, Source, SyncSource, Task } from "../table/source.ts";
 import { withKernel } from "../wasm/algebra.ts";
 import { mergeMoments } from "./merge.ts";
 import { addOmitted, foldRows, type Moments, type Omitted } from "./moments.ts";
+import { dealRows, type Split } from "./split.ts";
 
 /** Up to this many products, taking all of them exactly costs a few milliseconds. */
 const SMALL_WORK = 4e6;
-
-export interface Split {
-  readonly folds: number;
-  readonly seed: number;
-}
 
 export interface FoldInput {
   readonly spec: DesignSpec;
@@ -113,21 +108,4 @@ function emptyBatch(design: Design) {
     as === "number" ? new Float64Array() : { codes: new Int32Array(), labels: [] },
   );
   return { index: 0, length: 0, columns, locate: () => ({}) };
-}
-
-/** Deals each run of `folds` rows to the folds in a seeded random order, which keeps their sizes level. */
-export function dealRows(rows: number, batch: number, { folds, seed }: Split): Int32Array[] {
-  const hands = Array.from({ length: folds }, () => new Int32Array(Math.ceil(rows / folds)));
-  const sizes = new Int32Array(folds);
-  const order = Int32Array.from(hands.keys());
-  const key = scramble(scramble(seed + 1) + batch);
-  for (let row = 0; row < rows; row++) {
-    const position = row % folds;
-    const other = position + (scramble(key + Math.imul(row, 0x9e3779b9)) % (folds - position));
-    const fold = order[other];
-    order[other] = order[position];
-    order[position] = fold;
-    hands[fold][sizes[fold]++] = row;
-  }
-  return hands.map((hand, fold) => hand.subarray(0, sizes[fold]));
 }

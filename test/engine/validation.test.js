@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { diagnose, fit } from "../../dist/index.js";
-import { dealRows } from "../../src/summary/fold.ts";
+import { dealRows } from "../../src/summary/split.ts";
 import { seeded } from "../support/random.js";
 import { expectError, expectNear, table } from "./support.js";
 
