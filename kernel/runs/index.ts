@@ -7,8 +7,11 @@ export function reserve(bytes: usize): usize {
   return heap.alloc(bytes);
 }
 
-/** Writes `count` integers of `width` bits, and zeros to the end of their vector. False if the runs are damaged. */
-export function readRuns(at: usize, end: usize, width: u32, out: usize, count: u32): bool {
+/**
+ * Writes `count` integers of `width` bits, and zeros to the end of their vector. False if the runs are damaged: cut
+ * short, or repeating a value that is too wide, or more often than the page has `rows`.
+ */
+export function readRuns(at: usize, end: usize, width: u32, out: usize, count: u32, rows: u32): bool {
   const mask = ((<u64>1) << width) - 1;
   for (let left = count; left > 0; ) {
     let header: u32 = 0;
@@ -20,10 +23,16 @@ export function readRuns(at: usize, end: usize, width: u32, out: usize, count: u
     const isPacked = (header & 1) === 1;
     const length = isPacked ? (<u64>(header >> 1)) << 3 : <u64>(header >> 1);
     const taken = <u32>min<u64>(length, left);
-    const bytes = ((isPacked ? <u64>taken * width : <u64>width) + 7) >> 3;
-    if (bytes > end - at || (!isPacked && length > count)) return false;
+    // A writer may leave out the padding of a last group of eight.
+    const stored = !isPacked ? <u64>1 : length - taken < 8 ? <u64>taken : length;
+    const bytes = (stored * width + 7) >> 3;
+    if (bytes > end - at) return false;
     if (isPacked) unpack(at, width, mask, out, taken);
-    else repeat(<i32>(load<u64>(at) & mask), out, taken);
+    else {
+      const value = load<u64>(at) & (((<u64>1) << (8 * bytes)) - 1);
+      if (value > mask || length > rows) return false;
+      repeat(<i32>value, out, taken);
+    }
     at += <usize>bytes;
     out += taken << 2;
     left -= taken;

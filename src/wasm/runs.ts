@@ -5,7 +5,7 @@ import { instantiate } from "./instantiate.ts";
 interface Kernel {
   readonly memory: WebAssembly.Memory;
   reserve(bytes: number): number;
-  readRuns(at: number, end: number, width: number, out: number, count: number): boolean;
+  readRuns(at: number, end: number, width: number, out: number, count: number, rows: number): boolean;
   areBelow(at: number, count: number, limit: number): boolean;
   total(at: number, count: number): number;
   spread(levels: number, count: number, indices: number): void;
@@ -35,8 +35,8 @@ export function readPicks(picks: Int32Array, levels?: Uint8Array, indices?: Indi
   const [indicesAt, runsAt] = [levelsAt + room, levelsAt + 2 * room];
   const read = (runs: Uint8Array, width: number, out: number, count: number) => {
     new Uint8Array(memory.buffer).set(runs, runsAt);
-    if (!(width <= 32 && readRuns(runsAt, runsAt + runs.length, width, out, count))) {
-      throw new Error("A run is longer than its page.");
+    if (!(width <= 32 && readRuns(runsAt, runsAt + runs.length, width, out, count, rows))) {
+      throw new Error("A run does not fit its page.");
     }
   };
 

@@ -113,6 +113,16 @@ test("a changed value fails its page's checksum", async () => {
   });
 });
 
+test("a null that damage turns into a value is an error", async () => {
+  const bytes = readFileSync(fixture("plain.parquet"));
+  // One packed run of levels, for 1.5, null, -2.25 and 1e300.
+  const levels = bytes.indexOf(Buffer.from([2, 0, 0, 0, 3, 0b1101]));
+  await expect(openSource(bytes.with(levels + 5, 0b1111))).rejects.toMatchObject({
+    code: "BAD_FILE",
+    cause: { message: "A page has too few values." },
+  });
+});
+
 test("a page header that lacks a length is an error, not an endless loop", async () => {
   const bytes = readFileSync(fixture("gzip-v2.parquet"));
   const start = Number(parquetMetadata(bytes).row_groups[0].columns[0].meta_data.data_page_offset);
@@ -137,6 +147,6 @@ test("a run longer than its page is an error", async () => {
   bytes.set([0xfe, 0xff, 0xff, 0xff, 0x07, 1], header);
   await expect(readAll(openSource(bytes))).rejects.toMatchObject({
     code: "BAD_FILE",
-    cause: { message: "A run is longer than its page." },
+    cause: { message: "A run does not fit its page." },
   });
 });

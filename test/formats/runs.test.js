@@ -40,6 +40,8 @@ test("refuses runs that are cut short, and an index past the dictionary", () => 
   const read = (bytes, limit) => () =>
     readPicks(new Int32Array(9), undefined, { runs: bytes, width: 3, limit });
   expect(read(runs, 8)).not.toThrow();
-  expect(read(runs.subarray(0, 3), 8)).toThrow("longer than its page");
+  expect(read(runs.subarray(0, 3), 8)).toThrow("does not fit its page");
+  expect(read(Uint8Array.of(2 * 9, 8), 8)).toThrow("does not fit its page");
+  expect(read(runs.with(0, runs[0] + 2), 8)).toThrow("does not fit its page");
   expect(read(runs, 7)).toThrow("past the end of its dictionary");
 });

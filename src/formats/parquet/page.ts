@@ -20,6 +20,14 @@ export interface Page<Values> {
 
 type PageFacts = Pick<DataPageHeader, "num_values" | "encoding">;
 
+/** Bytes in a value of each type that hyparquet views in place, if it is aligned. */
+const VIEWED_WIDTHS: Partial<Record<ColumnDecoder["type"], number>> = {
+  DOUBLE: 8,
+  INT64: 8,
+  FLOAT: 4,
+  INT32: 4,
+};
+
 /**
  * Decodes the pages of one column chunk. hyparquet reads the values; nulls and dictionary indices, on which it is
  * slow, go to the kernel. A page's picks are valid until the next page.
@@ -43,28 +51,31 @@ export class PageDecoder<Values extends ArrayLike<unknown>> {
     const { levels, bytes } = this.unpack(header, stored);
     const nulls = levels && !isAllPresent(levels, rows) ? levels : undefined;
     const isIndexed = encoding === "RLE" || encoding.endsWith("_DICTIONARY");
-    if (!nulls && !isIndexed) return { rows, values: this.plainValues(bytes, rows, encoding) };
+    const checked = (present: number) => {
+      const stated = header.data_page_header_v2?.num_nulls ?? rows - present;
+      if (stated !== rows - present) throw new Error("A page has the wrong number of nulls.");
+      return present;
+    };
+    if (!nulls && !isIndexed) return { rows, values: this.plainValues(bytes, checked(rows), encoding) };
 
     if (this.picks.length !== rows) this.picks = new Int32Array(rows);
     const { picks } = this;
     if (!isIndexed)
-      return { rows, picks, values: this.plainValues(bytes, readPicks(picks, nulls), encoding) };
+      return { rows, picks, values: this.plainValues(bytes, checked(readPicks(picks, nulls)), encoding) };
     // Booleans come as runs too, after their length.
     const isBoolean = this.decoder.type === "BOOLEAN";
     const values = isBoolean ? this.prepare([false, true]) : this.dictionary;
     if (!values) throw new Error("A page refers to a dictionary that is missing.");
     const [width, runs] = isBoolean ? [1, bytes.subarray(4)] : [bytes[0], bytes.subarray(1)];
-    readPicks(picks, nulls, { runs, width, limit: values.length });
+    checked(readPicks(picks, nulls, { runs, width, limit: values.length }));
     return { rows, picks, values };
   }
 
   private plainValues(bytes: Uint8Array, count: number, encoding: PageFacts["encoding"]): Values {
     if (count === 0) return this.prepare([]);
-    // Moved in place, since hyparquet would copy values that are not aligned.
-    const aligned = new Uint8Array(bytes.buffer);
-    if (bytes.byteOffset > 0) aligned.copyWithin(0, bytes.byteOffset);
+    const width = encoding === "PLAIN" ? VIEWED_WIDTHS[this.decoder.type] : undefined;
     const facts = { num_values: count, encoding } as DataPageHeader;
-    const { dataPage } = readDataPage(aligned.subarray(0, bytes.length), facts, this.decoder);
+    const { dataPage } = readDataPage(width ? aligned(bytes, count * width) : bytes, facts, this.decoder);
     if (dataPage.length !== count) throw new Error("A page has the wrong number of values.");
     return this.prepare(convert(dataPage, this.decoder));
   }
@@ -85,8 +96,17 @@ export class PageDecoder<Values extends ArrayLike<unknown>> {
     if (header.dictionary_page_header || element.repetition_type !== "OPTIONAL") return { bytes };
     if (second) return { levels: stored.subarray(second.repetition_levels_byte_length, start), bytes };
     const end = 4 + readerOf(bytes).view.getUint32(0, true);
+    if (end > bytes.length) throw new Error("A page's levels are longer than it is.");
     return { levels: bytes.subarray(4, end), bytes: bytes.subarray(end) };
   }
+}
+
+/** The first `length` bytes, moved to the start of their buffer. hyparquet minds only the buffer's end, not a view's. */
+function aligned(bytes: Uint8Array, length: number): Uint8Array {
+  if (length > bytes.length) throw new Error("A page has too few values.");
+  const whole = new Uint8Array(bytes.buffer);
+  if (bytes.byteOffset > 0) whole.copyWithin(0, bytes.byteOffset);
+  return whole.subarray(0, length);
 }
 
 export function readerOf(bytes: Uint8Array): DataReader {
