@@ -115,6 +115,24 @@ test.each(["lines", "document"])("a key that the first rows leave out keeps its 
   expect(source.fields.map(({ name }) => name)).toEqual(["a", "b", "c", "y", "z"]);
 });
 
+test.each([
+  ["01/02/2020", "03/04/2020", "25/03/2020", [18293, 18355, 18346]],
+  ["1,234", "2,345", "1,5", [1.234, 2.345, 1.5]],
+])(
+  "a sparse key that starts with %s and %s is read as %s shows, far below",
+  async (first, second, last, expected) => {
+    const cells = { 0: first, 1: second, 6500: last };
+    const lines = Array.from({ length: 7000 }, (_, row) => JSON.stringify({ meta: { row }, d: cells[row] }));
+    const { d } = await readAll(open(lines.join("\n")), { names: ["d"] });
+    expect(d.filter((value) => value !== null)).toEqual(expected);
+  },
+);
+
+test("a first line of over a megabyte is still JSON Lines", async () => {
+  const text = `{"note":"${"x".repeat(1_500_000)}","y":1}\n{"y":2}\n`;
+  expect(await readAll(open(text), { names: ["y"] })).toEqual({ y: [1, 2] });
+});
+
 test("escapes in a level are read as JSON has them", async () => {
   const lines = ["Z\\u00fcrich", "Zürich", "a\\\\", "b\\tc", "\\u0022d\\u0022"].map(
     (city) => `{"city": "${city}"}\n`,

@@ -1,7 +1,7 @@
 import { LIMITS } from "../../core/limits.ts";
 import { type ColumnFormat, inferFormats } from "../../table/column-format.ts";
-import { readDate } from "../../table/dates.ts";
 import { NO_POINT } from "../../table/numbers.ts";
+import { isOpen } from "../../table/open-format.ts";
 import type { ReadOptions } from "../../table/read-options.ts";
 import type { Scanner } from "../../wasm/scanner.ts";
 import { headOf } from "../bytes.ts";
@@ -14,10 +14,7 @@ const LOOK_AHEAD_BYTES = 2 ** 22;
 /** Shared among the columns in doubt. */
 const MOST_CELLS = 4000;
 
-/**
- * The columns' formats, after a longer look at those that the first rows left open: one that is empty or one word
- * so far, or whose decimal mark or order of day and month has not shown.
- */
+/** The columns' formats, after a longer look at those that the first rows left open. */
 export async function settleFormats(
   scanner: Scanner,
   input: Input,
@@ -69,24 +66,4 @@ export async function settleFormats(
       (format.type === "empty" || format.type === "text" || format.type === settled[field].type);
     return isSettled ? { ...format, ...settled[field] } : format;
   });
-}
-
-function isOpen(format: ColumnFormat, cells: () => readonly string[], delimiter: string): boolean {
-  if (format.type === "empty") return !format.incidental;
-  // One word, such as "pending", may stand in for the numbers that follow.
-  if (format.type === "text") return new Set(cells().filter(Boolean)).size === 1;
-  if (format.type === "number") {
-    // Between commas, whole numbers are not a sign that decimal commas may follow.
-    return (
-      format.doubtful !== undefined ||
-      (!format.decimal && (delimiter !== "," || cells().some((cell) => cell?.includes(","))))
-    );
-  }
-  if (format.type !== "date" || format.dateOrder) return false;
-  const first = readDate(
-    cells()
-      .find((cell) => /\d/.test(cell))
-      ?.trim() ?? "",
-  );
-  return !first || first.dmy !== first.ymd || first.mdy !== first.ymd;
 }

@@ -1,14 +1,13 @@
 // Tells, without parsing it, that a block of JSON Lines adds nothing to what is known of the columns.
-import { ACCEPTS, type FormKey, type LineForm, lineForm } from "../../wasm/line-form.ts";
+import { type FormKey, type LineForm, lineForm } from "../../wasm/line-form.ts";
 import { withScanner } from "../../wasm/scanner.ts";
 import type { Block } from "./blocks.ts";
 import { decodeText, fitsForm } from "./parse.ts";
 
-const LONGEST_WORD = 40;
 /** Past this, engines may refuse to compile a pattern that lists the keys. */
 const MOST_PATTERN_KEYS = 500;
 
-/** News is a new key, or a new value of one that has shown none or one word. A false alarm only costs time. */
+/** News is a new key, or a new value of one whose format is open. A false alarm only costs time. */
 export interface Known {
   /** Lines of this form have none. */
   readonly form: LineForm;
@@ -21,13 +20,7 @@ export interface Search extends Pick<Block, "bytes" | "firstLine"> {
   readonly known?: Known;
 }
 
-export function knownOf(samples: ReadonlyMap<string, readonly unknown[]>): Known {
-  const keys = Array.from(samples, ([key, values]): FormKey => {
-    const [word = ""] = values;
-    const isOpen =
-      typeof word === "string" && word.length < LONGEST_WORD && values.every((value) => value === word);
-    return isOpen ? { key, accepts: 0, word } : { key, accepts: ACCEPTS.anything };
-  });
+export function knownOf(keys: readonly FormKey[]): Known {
   return { form: lineForm(keys), news: keys.length <= MOST_PATTERN_KEYS ? newsPattern(keys) : undefined };
 }
 

@@ -1,8 +1,6 @@
 import { LeastsqError } from "../../core/error.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { countOf } from "../../core/text.ts";
-import { addToSample } from "../../table/column-format.ts";
-import { KeyOrder } from "../../table/key-order.ts";
 import type { Row } from "../../table/rows.ts";
 import { PREVIEW_ROWS } from "../../table/source.ts";
 import { piecesOf } from "../bytes.ts";
@@ -11,6 +9,7 @@ import type { Threads } from "../threads.ts";
 import { cutBlocks } from "./blocks.ts";
 import { type Known, knownOf, type Search, searchBlock } from "./news.ts";
 import { parseLines } from "./parse.ts";
+import { Samples } from "./samples.ts";
 
 const BLOCK_LINES = 2000;
 const BLOCKS_WORTH_A_WORKER = 30;
@@ -26,8 +25,7 @@ interface Survey {
 /** Finds the columns of JSON Lines, in which any line may bring a new key. Only blocks with news are parsed. */
 export async function survey(input: Input, threads: Threads): Promise<Survey> {
   const file = input.name;
-  const order = new KeyOrder();
-  let samples = new Map<string, unknown[]>();
+  const samples = new Samples();
   const firstRows: Row[] = [];
   let known: Known | undefined;
   let [lines, size] = [0, 0];
@@ -45,17 +43,11 @@ export async function survey(input: Input, threads: Threads): Promise<Survey> {
     signal: input.signal,
   };
   for await (const found of threads.map(job, searches())) {
-    // The block may have been searched before the ones ahead of it were taken in.
-    if (!found || known?.news?.test(found.text) === false) continue;
+    if (!found) continue;
     const { text, firstLine } = found;
     const { rows } = parseLines(text, file, firstLine, true);
-    firstRows.push(...rows.slice(0, PREVIEW_ROWS - firstRows.length));
-    for (const row of rows) {
-      const before = samples.size;
-      addValues(samples, row);
-      if (samples.size > before) order.add(Object.keys(row));
-    }
-    samples = new Map(order.list().map((key) => [key, samples.get(key) ?? []]));
+    if (firstRows.length === 0) firstRows.push(...rows.slice(0, PREVIEW_ROWS));
+    samples.add(rows);
     // Rows that each have keys of their own make a table far larger than their text.
     if (samples.size * lines > Math.max(LIMITS.workbookCells, 100 * size)) {
       throw new LeastsqError(
@@ -67,15 +59,7 @@ export async function survey(input: Input, threads: Threads): Promise<Survey> {
         },
       );
     }
-    known = knownOf(samples);
+    known = knownOf(samples.form());
   }
-  return { samples, firstRows, lines, bytes: size };
-}
-
-function addValues(samples: Survey["samples"], row: Row): void {
-  for (const key in row) {
-    const values = samples.get(key) ?? [];
-    if (values.length === 0) samples.set(key, values);
-    addToSample(values, row[key]);
-  }
+  return { samples: samples.columns(), firstRows, lines, bytes: size };
 }
