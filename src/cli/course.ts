@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
@@ -31,10 +31,16 @@ async function course(
   given: string | undefined,
   { output, json }: { output: string; json?: boolean },
 ): Promise<void> {
-  const folder = given ?? fileURLToPath(new URL("../examples/course", import.meta.url));
+  const examples = fileURLToPath(new URL("../examples/course", import.meta.url));
+  const folder = given ?? examples;
   const cities = await readColumns(join(folder, "ex1data1.txt"), ["population", "profit"]);
   const houses = await readColumns(join(folder, "ex1data2.txt"), ["area", "bedrooms", "price"]);
-  const figures = { synthetic: given === undefined, part1: partOne(cities), part2: partTwo(houses) };
+  const bytesIn = (place: string) => readFileSync(join(place, "ex1data1.txt"));
+  const figures = {
+    synthetic: bytesIn(folder).equals(bytesIn(examples)),
+    part1: partOne(cities),
+    part2: partTwo(houses),
+  };
   const parts = [lessonOne(cities, figures.part1), lessonTwo(houses, figures.part2)];
   const origin = figures.synthetic
     ? "These numbers come from synthetic examples, so they differ from the course's."

@@ -26,12 +26,14 @@ const script = new Script(`(function (exports, require, module, __filename) {${s
 });
 
 // Only at its end does a run have the bytecode of every function that a fit calls.
-if (!cachedData && process.argv[2] === "fit") process.once("exit", (status) => status === 0 && store());
+const isStored = cachedData !== undefined && !script.cachedDataRejected;
+if (!isStored && process.argv[2] === "fit") process.once("exit", (status) => status === 0 && store());
 
 function store(): void {
   const draft = `${cache}.${process.pid}`;
   try {
-    writeFileSync(draft, script.createCachedData());
+    // V8 does not check bytecode, so a power cut must not leave a half-written file under the name.
+    writeFileSync(draft, script.createCachedData(), { flush: true });
     renameSync(draft, cache);
   } catch {
     rmSync(draft, { force: true });

@@ -26,7 +26,8 @@ async function run(words: readonly string[]): Promise<void> {
     .configureHelp({ subcommandTerm: (command) => command.name() })
     .configureOutput({
       writeOut: print,
-      writeErr: (text) => printMessage(text.trimEnd()),
+      writeErr: (text) =>
+        printMessage(text.trimEnd().replace(/missing required argument .*/, "$&. Add --help for examples.")),
     });
   addExamples(program, [
     "describe houses.csv",

@@ -22,7 +22,7 @@ type Reply = readonly [status: number, body: Buffer | string, type?: string];
 
 /** A server of the files in `folder`. They are read now, so no request ever reaches the file system. */
 export function createPageServer(folder: string): Server {
-  const files = new Map(readFiles(folder, "/"));
+  const files = new Map(readFiles(folder));
 
   function answer({ method, url = "", headers }: IncomingMessage): Reply {
     // Another site can point its own name at 127.0.0.1.
@@ -39,7 +39,7 @@ export function createPageServer(folder: string): Server {
   });
 }
 
-function* readFiles(folder: string, prefix: string): Generator<[string, Buffer]> {
+export function* readFiles(folder: string, prefix = "/"): Generator<[string, Buffer]> {
   for (const entry of readdirSync(folder, { withFileTypes: true })) {
     const path = join(folder, entry.name);
     if (entry.isDirectory()) yield* readFiles(path, `${prefix}${entry.name}/`);

@@ -17,6 +17,7 @@ import {
   parseNumber,
   parseNumbers,
 } from "./flags.ts";
+import { inputPaths } from "./inputs.ts";
 import { print, printWarnings } from "./terminal.ts";
 
 type Flags = ModelFlags & { readonly output?: string; readonly zoom?: number; readonly font?: string[] };
@@ -27,7 +28,7 @@ export function define(command: Command): void {
   command
     .description("Draw the data, the fit, its diagnostics or the descent, as SVG or PNG.")
     .addArgument(new Argument("<kind>", "the picture").choices(Object.keys(PLOT_KINDS)))
-    .argument("<files...>", "data files; - is standard input")
+    .argument("[files...]", "data files; - or none for standard input")
     .optionsGroup("Output:")
     .option("-o, --output <file>", "a .svg or .png file (default: SVG on standard output)")
     .option("--zoom <factor>", "PNG: pixels for each pixel of the picture (default: 2)", parseNumber)
@@ -82,7 +83,7 @@ async function run(kind: PlotKind, files: string[], flags: Flags, command: Comma
     const problem = format === ".svg" ? "--zoom and --font are for PNG." : "The picture's format is unknown.";
     throw usage(problem, `Give -o a name that ends in ${format === ".svg" ? "" : ".svg or "}.png.`);
   }
-  if (output !== undefined) checkOutputs([output], files);
+  if (output !== undefined) checkOutputs([output], inputPaths(files));
 
   const { model: fitted, sample } = needsRows
     ? await analyzeInputs(files, model)

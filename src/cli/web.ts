@@ -1,6 +1,7 @@
 import { once } from "node:events";
-import { cpSync, existsSync, readdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import type { AddressInfo } from "node:net";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
 import { LeastsqError } from "../core/error.ts";
@@ -9,7 +10,7 @@ import { printable } from "../core/text.ts";
 import { ioError } from "../node/io-error.ts";
 import { usage } from "./failure.ts";
 import { addExamples, parseNumber } from "./flags.ts";
-import { createPageServer } from "./page-server.ts";
+import { createPageServer, readFiles } from "./page-server.ts";
 import { print, printMessage } from "./terminal.ts";
 
 interface WebFlags {
@@ -65,7 +66,11 @@ function copy(page: string, folder: string): void {
         place: { file: folder },
       });
     }
-    cpSync(page, folder, { recursive: true });
+    // Not cpSync, which would pass on the modes of a read-only installation.
+    for (const [path, bytes] of readFiles(page)) {
+      mkdirSync(dirname(join(folder, path)), { recursive: true });
+      writeFileSync(join(folder, path), bytes);
+    }
   } catch (error) {
     throw ioError(error, "written", folder);
   }

@@ -4,15 +4,19 @@ import { svgElement } from "./element.ts";
 import type { Layer, Sheet } from "./sheet.ts";
 import { FONT_SIZE } from "./text.ts";
 
+/** A type of the DOM, named so that a project without the DOM's types can still import those of the pictures. */
+type Dom<Name extends string> =
+  typeof globalThis extends Record<Name, { prototype: infer Type }> ? Type : never;
+
 /** A picture, laid out and ready to be drawn. `State` is the options that can change once it is. */
 export interface Chart<State = object> {
   readonly width: number;
   readonly height: number;
-  draw(document: Document): Drawing<State>;
+  draw(document: Dom<"Document">): Drawing<State>;
 }
 
 export interface Drawing<State = object> {
-  readonly node: SVGSVGElement;
+  readonly node: Dom<"SVGSVGElement">;
   /** Redraws only what moves, within the same axes. A field that is left out keeps its value. */
   update(changes: State): void;
 }

@@ -100,7 +100,7 @@ export function readSaved<Schema extends v.GenericSchema, Result>(
   build: (data: v.InferOutput<Schema>) => Result,
 ): Result {
   try {
-    const data = typeof saved === "string" ? JSON.parse(saved) : saved;
+    const data = typeof saved === "string" && /^\s*(\{|$)/.test(saved) ? JSON.parse(saved) : saved;
     if (data?.format !== `leastsq-${kind}`) {
       const other = /^leastsq-(model|summary)$/.exec(String(data?.format))?.[1];
       throw new LeastsqError(

@@ -37,7 +37,7 @@ export function tableSource(data: TableData, options: CellOptions = {}): SyncSou
   if (isArrowTable(data)) return arrowSource(data, options);
   if (typeof data !== "object" || data === null || isList(data) || Object.keys(data).length === 0) {
     throw new LeastsqError("BAD_SHAPE", `The data is ${quote(data)}, with no rows or columns.`, {
-      remedy: "Pass an array of objects, an object of columns, or an Arrow table.",
+      remedy: `Pass an array of objects, an object of columns, or an Arrow table.${typeof data === "string" ? " For a file, use fitFile from leastsq/node." : ""}`,
     });
   }
   return columnSource(Object.keys(data), Object.values(data), options);

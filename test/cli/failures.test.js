@@ -31,7 +31,7 @@ describe("bad data exits with 1, names the place, and leaves the old model", () 
   test.each([
     ["fit absent.csv", /absent\.csv.*no such file/],
     ["describe .", /folder/],
-    ["predict houses.csv houses.csv", /houses\.csv/],
+    ["predict houses.csv houses.csv", /houses\.csv.*not a saved leastsq model/],
   ])("%s", (line, message) => {
     expect(workspace().failure(1, line)).toMatch(message);
   });
@@ -52,7 +52,8 @@ test.each([
   ["fit houses.csv price~area", /put -f before it/],
   ["fit houses.csv -f price ~ area", /in quotes/],
   ["fit houses.csv --save --json", /--save.*path/],
-  ["predict", /model/],
+  ["predict", /model.*--help/],
+  ["plot houses.csv", /scatter, fit/],
 ])("bad usage exits with 2: %s", (line, message) => {
   expect(workspace().failure(2, line)).toMatch(message);
 });
@@ -176,4 +177,14 @@ test("a file called standard output is not mistaken for it", () => {
 test("a start of the wrong length is blamed on --theta", () => {
   const { failure } = workspace({ "data.csv": SMALL });
   expect(failure(1, "plot rates data.csv --theta 1,2,3")).toMatch(/--theta has 3 values/);
+});
+
+test("a saved model given as data is named as such", () => {
+  const { output, failure } = workspace();
+  output("fit houses.csv --save model.json");
+  expect(failure(1, "describe model.json")).toMatch(/saved model, which holds no rows/);
+});
+
+test("plot reads what is piped in, with no file named", () => {
+  expect(workspace().output("plot fit", SMALL)).toMatch(/^<svg/);
 });

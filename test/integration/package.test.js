@@ -106,6 +106,28 @@ describe.each([
     expect(readdirSync(join(project, "course")).join()).toMatch(/\.html/);
   });
 
+  test("bytecode that V8 rejects is stored afresh", () => {
+    const dist = join(project, "node_modules/leastsq/dist");
+    const fit = () => leastsq("fit", "node_modules/leastsq/examples/houses.csv");
+    const table = fit();
+    const cache = join(
+      dist,
+      readdirSync(dist).find((name) => name.endsWith(".bin")),
+    );
+    writeFileSync(cache, "stale");
+    expect(fit()).toBe(table);
+    expect(readFileSync(cache).length).toBeGreaterThan(100_000);
+  });
+
+  test("the types of the pictures need no DOM", () => {
+    writeFileSync(join(project, "pictures.ts"), 'export { fitPlot } from "leastsq/plot";');
+    const flags = "--strict --noEmit --module nodenext --lib es2023 pictures.ts".split(" ");
+    const types = ["--typeRoots", join(ROOT, "node_modules/@types"), "--types", "node"];
+    expect(
+      run(project, process.execPath, join(ROOT, "node_modules/typescript/bin/tsc"), ...flags, ...types),
+    ).toBe("");
+  });
+
   test("threads work", () => {
     writeFileSync(join(project, "large.csv"), manyRows(4_000_000));
     writeFileSync(join(project, "spy.cjs"), WORKER_SPY);

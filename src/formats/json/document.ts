@@ -7,6 +7,7 @@ import { PREVIEW_ROWS, type Source, type SyncSource } from "../../table/source.t
 import { heldSource, inFile, readWhole } from "../held.ts";
 import type { Input } from "../input.ts";
 import { chooseNames } from "../names.ts";
+import { unreadable } from "../signature.ts";
 import { cellText } from "../values.ts";
 import { columnsOf } from "./columns.ts";
 import { decodeText, keepLongIntegers, parseJson } from "./parse.ts";
@@ -21,6 +22,9 @@ export async function openDocument(input: Input, options: ReadOptions): Promise<
     });
   const text = decodeText(await readWhole(input, LIMITS.jsonBytes, tooLarge), file, 1);
   const document = parseJson(keepLongIntegers(text), file, 1) as object;
+  const { format } = document as { format?: unknown };
+  const saved = typeof format === "string" && /^leastsq-(model|summary)$/.exec(format)?.[1];
+  if (saved) throw unreadable(file, `a saved ${saved}, which holds no rows`, "Name the data instead.");
   try {
     if (Array.isArray(document) && document.length > 0 && document.every(Array.isArray)) {
       const grid = gridSource(document, options, (row) => ({ file, row: row + 1 }));

@@ -1,4 +1,5 @@
 import type { CompressionCodec, Compressors } from "hyparquet/src/types.js";
+import { unreadable } from "../signature.ts";
 
 /** WebAssembly builds of each format's own decoder. Only the one that a file needs is loaded. */
 const DECODERS = {
@@ -9,7 +10,8 @@ const DECODERS = {
   LZ4_RAW: () => import("compress-utils/lz4_raw/decompress"),
 };
 
-export async function loadCodec(codec: CompressionCodec): Promise<Compressors> {
+export async function loadCodec(codec: CompressionCodec, file: string): Promise<Compressors> {
+  if (codec === "LZO") throw unreadable(file, "Parquet compressed with LZO", "Save it with Snappy or zstd.");
   if (codec === "UNCOMPRESSED") return {};
   // That leaves LZ4 in Hadoop's framing.
   if (!Object.hasOwn(DECODERS, codec)) return (await import("hyparquet-compressors")).compressors;

@@ -28,7 +28,7 @@ abstract class ColumnReader<Values extends ArrayLike<unknown>> {
       const decoder = decoderOf(
         this.column.element,
         chunk.codec,
-        await loadCodec(chunk.codec),
+        await loadCodec(chunk.codec, this.file.name),
         this.datesAsDays,
       );
       this.cursor = new PageCursor(this.file.read, chunk, new PageDecoder(decoder, this.prepare));
