@@ -16,9 +16,8 @@ export function addProducts(gram: usize, gap: usize, left: usize, right: usize, 
       else
         for (let at = 0; at < height; at++)
           addRow(gram, gap, strip + usize(at) * STRIDE, right, bytes, row + at, panel, end);
-      if (!hasTriangle) continue;
-      addTriangle(gram, gap, strip, bytes, row);
-      if (height === 4) addRow(gram, gap, strip + 3 * STRIDE, right, bytes, row + 3, row, row + 4);
+      if (hasTriangle && height === 4) addTriangle(gram, gap, strip, bytes, row);
+      else if (hasTriangle) addSmallTriangle(gram, gap, strip, bytes, row);
     }
   }
 }
@@ -71,8 +70,60 @@ function addStrip(
   }
 }
 
-/** The products of three columns with one another. With a fourth, V8 would spill a sum to memory. */
+/** Four rows of four sums, of which those above the diagonal stay zeros. */
+const SUMS = memory.data(256, 16);
+
+/** The products of four columns with one another. */
 function addTriangle(gram: usize, gap: usize, columns: usize, bytes: usize, row: i32): void {
+  let s00 = f64x2.splat(0);
+  let s10 = s00;
+  let s20 = s00;
+  let s30 = s00;
+  let s11 = s00;
+  let s21 = s00;
+  let s31 = s00;
+  let s22 = s00;
+  let s32 = s00;
+  let s33 = s00;
+  let a = columns;
+  do {
+    const a0 = v128.load(a);
+    const a1 = v128.load(a, STRIDE);
+    const a2 = v128.load(a, 2 * STRIDE);
+    const a3 = v128.load(a, 3 * STRIDE);
+    s00 = f64x2.add(s00, f64x2.mul(a0, a0));
+    s10 = f64x2.add(s10, f64x2.mul(a1, a0));
+    s20 = f64x2.add(s20, f64x2.mul(a2, a0));
+    s30 = f64x2.add(s30, f64x2.mul(a3, a0));
+    s11 = f64x2.add(s11, f64x2.mul(a1, a1));
+    s21 = f64x2.add(s21, f64x2.mul(a2, a1));
+    s31 = f64x2.add(s31, f64x2.mul(a3, a1));
+    s22 = f64x2.add(s22, f64x2.mul(a2, a2));
+    s32 = f64x2.add(s32, f64x2.mul(a3, a2));
+    s33 = f64x2.add(s33, f64x2.mul(a3, a3));
+    a += 16;
+  } while (a < columns + bytes);
+  // The sums take every register. Only when they are first stored, in this order, does V8 spill none in the loop.
+  v128.store(SUMS, s00, 0);
+  v128.store(SUMS, s10, 64);
+  v128.store(SUMS, s20, 128);
+  v128.store(SUMS, s30, 192);
+  v128.store(SUMS, s11, 80);
+  v128.store(SUMS, s21, 144);
+  v128.store(SUMS, s31, 208);
+  v128.store(SUMS, s22, 160);
+  v128.store(SUMS, s32, 224);
+  v128.store(SUMS, s33, 240);
+  for (let down = 0; down < 4; down++) {
+    for (let across = 0; across <= down; across += 2) {
+      const pair = SUMS + usize(4 * down + across) * 16;
+      inline.always(addPair(gram, gap, row + down, row + across, v128.load(pair), v128.load(pair, 16)));
+    }
+  }
+}
+
+/** The same for up to three columns, which is all that a line has. */
+function addSmallTriangle(gram: usize, gap: usize, columns: usize, bytes: usize, row: i32): void {
   let s00 = f64x2.splat(0);
   let s10 = s00;
   let s11 = s00;
