@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { defineConfig } from "vite";
 import { licenses } from "../scripts/licenses.js";
 
@@ -5,6 +6,20 @@ import { licenses } from "../scripts/licenses.js";
 export default defineConfig({
   base: "./",
   logLevel: "warn",
+  plugins: [
+    {
+      // The library has other packages bundled into it, which Vite cannot see.
+      name: "library licenses",
+      generateBundle() {
+        const fileName = "licenses-library.txt";
+        this.emitFile({
+          type: "asset",
+          fileName,
+          source: readFileSync(new URL(`../dist/${fileName}`, import.meta.url)),
+        });
+      },
+    },
+  ],
   worker: { format: "es", plugins: () => [licenses("licenses-workers.txt")] },
   build: {
     outDir: "../dist/web",
