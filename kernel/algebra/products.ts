@@ -16,8 +16,7 @@ export function addProducts(gram: usize, gap: usize, left: usize, right: usize, 
       else
         for (let at = 0; at < height; at++)
           addRow(gram, gap, strip + usize(at) * STRIDE, right, bytes, row + at, panel, end);
-      if (hasTriangle && height === 4) addTriangle(gram, gap, strip, bytes, row);
-      else if (hasTriangle) addSmallTriangle(gram, gap, strip, bytes, row);
+      if (hasTriangle) addTriangle(gram, gap, strip, bytes, row);
     }
   }
 }
@@ -120,33 +119,6 @@ function addTriangle(gram: usize, gap: usize, columns: usize, bytes: usize, row:
       inline.always(addPair(gram, gap, row + down, row + across, v128.load(pair), v128.load(pair, 16)));
     }
   }
-}
-
-/** The same for up to three columns, which is all that a line has. */
-function addSmallTriangle(gram: usize, gap: usize, columns: usize, bytes: usize, row: i32): void {
-  let s00 = f64x2.splat(0);
-  let s10 = s00;
-  let s11 = s00;
-  let s20 = s00;
-  let s21 = s00;
-  let s22 = s00;
-  let a = columns;
-  do {
-    const a0 = v128.load(a);
-    const a1 = v128.load(a, STRIDE);
-    const a2 = v128.load(a, 2 * STRIDE);
-    s00 = f64x2.add(s00, f64x2.mul(a0, a0));
-    s10 = f64x2.add(s10, f64x2.mul(a1, a0));
-    s11 = f64x2.add(s11, f64x2.mul(a1, a1));
-    s20 = f64x2.add(s20, f64x2.mul(a2, a0));
-    s21 = f64x2.add(s21, f64x2.mul(a2, a1));
-    s22 = f64x2.add(s22, f64x2.mul(a2, a2));
-    a += 16;
-  } while (a < columns + bytes);
-  inline.always(addPair(gram, gap, row, row, s00, s10));
-  inline.always(addPair(gram, gap, row + 1, row, s10, s11));
-  inline.always(addPair(gram, gap, row + 2, row, s20, s21));
-  inline.always(addPair(gram, gap, row + 2, row + 2, s22, s22));
 }
 
 /** Tiles of 1 × 4 products, for the rows that would leave a strip half empty. */
