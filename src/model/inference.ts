@@ -45,12 +45,12 @@ export function untestable(fitted: Fitted): number[] {
   });
 }
 
-export function coefficientTable(fitted: Fitted): Coefficient[] {
+/** `unknown`, here and below, is `untestable(fitted)`, whose cost grows with the cube of the columns. */
+export function coefficientTable(fitted: Fitted, unknown: readonly number[]): Coefficient[] {
   const { solution, estimate, hasInference, dfResidual, dfTest, state } = fitted;
   const { predictors, response } = solution.columns;
   const tested = hasInference && dfResidual > 0;
   const critical = tested ? tCritical(state.level, dfTest) : Number.NaN;
-  const unknown = untestable(fitted);
   return predictors.map(({ name, unit }, column) => {
     const value = estimate.coefficients[column];
     const errors =
@@ -82,7 +82,7 @@ export function explainedSquares({ design, solution }: Fitted): number {
   return dot(solution.effects, solution.effects, design.intercept ? 1 : 0);
 }
 
-export function fitStatistics(fitted: Fitted) {
+export function fitStatistics(fitted: Fitted, unknown: readonly number[]) {
   const { design, moments, solution, estimate, hasInference, dfResidual, dfTest, sigma } = fitted;
   const { n, logWeights } = moments;
   const { unit } = solution.columns.response;
@@ -91,7 +91,8 @@ export function fitStatistics(fitted: Fitted) {
   const explained = explainedSquares(fitted);
   const total = explained + solution.rss;
   const ifTested = (value: number) => (hasInference ? figure(value) : null);
-  const f = hasInference && rank > constant && dfResidual > 0 ? waldStatistic(fitted, constant) : Number.NaN;
+  const isTestable = hasInference && rank > constant && dfResidual > 0 && unknown.length === 0;
+  const f = isTestable ? waldStatistic(fitted, constant) : Number.NaN;
   const logSquares = Math.log(solution.rss / n) + 2 * Math.log(unit);
   const logLik = (logWeights - n * (Math.log(2 * Math.PI) + 1 + logSquares)) / 2;
   return {
@@ -113,7 +114,6 @@ function waldStatistic(fitted: Fitted, first: number): number {
   const count = solution.kept.length - first;
   const root = state.effectRoot;
   if (!root) return explainedSquares(fitted) / count / (sigma * sigma);
-  if (untestable(fitted).length > 0) return Number.NaN;
   const columns = range(count).map((column) => root.map((row) => row[column + first]));
   const effects = solution.kept.slice(first).map((column) => solution.effects[column]);
   const bordered = buildMatrix(count + 1, count + 1, (row, column) => [

@@ -2,7 +2,7 @@ import type { Warning } from "../core/error.ts";
 import { countOf, formatCount, formatNumber, quote, quoteList } from "../core/text.ts";
 import type { SummaryContents } from "../summary/summary.ts";
 import type { Fitted } from "./fitted.ts";
-import { explainedSquares, untestable } from "./inference.ts";
+import { explainedSquares } from "./inference.ts";
 
 /** Where values were missing, the worst columns first, as in `11 in "sex", 2 in "mass"`. */
 export function describeMissing({ design, omitted }: SummaryContents): string {
@@ -12,7 +12,11 @@ export function describeMissing({ design, omitted }: SummaryContents): string {
   return listed.join(", ") + (worst.length > 8 ? ", …" : "");
 }
 
-export function warningsOf(fitted: Fitted, aliased: readonly string[]): Warning[] {
+export function warningsOf(
+  fitted: Fitted,
+  aliased: readonly string[],
+  unknown: readonly number[],
+): Warning[] {
   const { design, omitted, solution, estimate, state, dfResidual, moments } = fitted;
   const warnings: Warning[] = [];
   const warn = (code: string, message: string) => warnings.push({ code, message });
@@ -60,11 +64,11 @@ export function warningsOf(fitted: Fitted, aliased: readonly string[]): Warning[
   } else if (fitted.hasInference && solution.rss < 1e-26 * explained) {
     warn("PERFECT_FIT", "The fit is exact to within rounding, so standard errors and p-values mean little.");
   }
-  const unknown = untestable(fitted).map((column) => solution.columns.predictors[column].name);
   if (unknown.length > 0) {
+    const names = quoteList(unknown.map((column) => solution.columns.predictors[column].name));
     warn(
       "NO_SCORES",
-      `No robust errors for ${quoteList(unknown)}: each rests on single rows or clusters, which it fits exactly.`,
+      `No robust errors for ${names}: each rests on single rows or clusters, which it fits exactly.`,
     );
   } else if (
     state.clusters !== undefined &&

@@ -1,6 +1,6 @@
 import { anovaTable } from "./anova.ts";
 import type { Fitted } from "./fitted.ts";
-import { coefficientTable, fitStatistics, inflationFactors } from "./inference.ts";
+import { coefficientTable, fitStatistics, inflationFactors, untestable } from "./inference.ts";
 import type { FitResult } from "./result.ts";
 import { warningsOf } from "./warnings.ts";
 
@@ -13,11 +13,12 @@ export function writeResult(
 ): void {
   const { design, moments, omitted, estimate, dfResidual, state } = fitted;
   const { descent, penalty, crossValidation, clusters, residualTests } = state;
-  const coefficients = coefficientTable(fitted);
+  const unknown = untestable(fitted);
+  const coefficients = coefficientTable(fitted, unknown);
   const aliased = coefficients
     .filter((_, column) => Number.isNaN(estimate.coefficients[column]))
     .map(({ term }) => term);
-  const statistics = fitStatistics(fitted);
+  const statistics = fitStatistics(fitted, unknown);
   result.formula = design.spec.formula;
   result.n = moments.n;
   result.dropped = omitted.incomplete;
@@ -35,7 +36,7 @@ export function writeResult(
   result.bic = statistics.bic;
   result.level = state.level;
   result.se = state.se;
-  result.warnings = freezeItems(warningsOf(fitted, aliased));
+  result.warnings = freezeItems(warningsOf(fitted, aliased, unknown));
   if (clusters !== undefined)
     result.cluster = deepFreeze({ column: design.spec.cluster ?? "", count: clusters });
   if (descent) result.descent = deepFreeze(descent);
