@@ -22,7 +22,7 @@ export async function chooseEncoding(head: Uint8Array, label?: string): Promise<
   if (label !== undefined) return standardName(label);
   // UTF-16 without a byte order mark can be valid UTF-8, but is full of zeros.
   const hasZero = head.includes(0);
-  const text = hasZero ? undefined : asUtf8(head);
+  const text = hasZero ? undefined : asUtf8(head, { stream: true });
   if (text !== undefined) return text.length === head.length ? undefined : "utf-8";
   const { analyse } = await import("chardet");
   const matches = analyse((hasZero ? undefined : foreignWords(head)) ?? head);
@@ -76,9 +76,10 @@ function standardName(label: string): string {
   }
 }
 
-function asUtf8(head: Uint8Array): string | undefined {
+/** Undefined if the bytes are not UTF-8. With `stream`, they may end within a character. */
+export function asUtf8(bytes: Uint8Array, options?: { stream: boolean }): string | undefined {
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(head, { stream: true });
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes, options);
   } catch {
     return undefined;
   }

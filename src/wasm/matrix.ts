@@ -85,11 +85,10 @@ function transposed(arena: Arena, source: Address, height: number, width: number
   return target;
 }
 
-/** a + sign × b. */
-export function addMatrices(a: WideMatrix, b: WideMatrix, sign: 1 | -1 = 1): WideMatrix {
+export function addMatrices(a: WideMatrix, b: WideMatrix): WideMatrix {
   return withKernel((arena) => {
     const operations: Operations = [];
-    for (let row = 0; row < a.height; row++) operations.push(row, row, sign, 0);
+    for (let row = 0; row < a.height; row++) operations.push(row, row, 1, 0);
     const total = operate(arena, arena.put(a.values), arena.put(b.values), a.width, operations);
     return takeMatrix(arena, total, a.height, a.width);
   });

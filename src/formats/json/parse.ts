@@ -3,7 +3,7 @@ import { printable, quote } from "../../core/text.ts";
 import type { Row } from "../../table/rows.ts";
 import type { LineForm } from "../../wasm/line-form.ts";
 import type { Scanner } from "../../wasm/scanner.ts";
-import { notUtf8 } from "../encoding.ts";
+import { asUtf8, notUtf8 } from "../encoding.ts";
 
 /** A string (even unclosed, so that it is scanned once), which is kept, or a bare token that must become one. */
 const STRING_OR_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|(?<![\w.+-])(-?(?:NaN|Infinity|\d{16,}))(?![\w.])/g;
@@ -45,17 +45,9 @@ function syntaxError(error: unknown, text: string, { file, line = 1 }: Place): L
   });
 }
 
-function textOf(bytes: Uint8Array): string | undefined {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return undefined;
-  }
-}
-
 /** `line` is the line of the file on which `bytes` start. */
 export function decodeText(bytes: Uint8Array, file: string, line: number): string {
-  const text = textOf(bytes);
+  const text = asUtf8(bytes);
   if (text !== undefined) return text;
   const lines = new TextDecoder().decode(bytes).split("\n");
   throw notUtf8({ file, line: line + lines.findIndex((loose) => loose.includes("\ufffd")) });
@@ -90,5 +82,5 @@ export function parseLines(
 /** Whether every line has the form, and is UTF-8. If so, the scanner is set to read the wanted values. */
 export function fitsForm(scanner: Scanner, bytes: Uint8Array, form: LineForm): boolean {
   const found = scanner.selectJsonValues(bytes, form);
-  return found !== undefined && (found.isAscii || textOf(bytes) !== undefined);
+  return found !== undefined && (found.isAscii || asUtf8(bytes) !== undefined);
 }
