@@ -8,6 +8,14 @@ export interface BatchItem {
   /** Counted from 1. */
   readonly firstRow: number;
   columns: readonly Column[];
+  /** What holds the columns, once they are copied. */
+  buffer?: ArrayBuffer;
+}
+
+/** A worker gives the item's buffer back, because a new one's first writes take several times as long. */
+export interface BatchOutcome<Result> {
+  readonly result: Result;
+  readonly buffer?: ArrayBuffer;
 }
 
 export function toItem({ index, length, columns, locate }: Batch): BatchItem {
@@ -22,10 +30,12 @@ export function toBatch({ index, length, columns, firstRow }: BatchItem): Batch 
  * Replaces the item's borrowed columns by copies in one buffer, which can be moved. Only what leaves this
  * thread is copied, and only once: cloning a view would copy the whole array behind it.
  */
-export function detachItem(item: BatchItem): ArrayBuffer[] {
+export function detachItem(item: BatchItem, spare?: ArrayBuffer): ArrayBuffer[] {
   const { length } = item;
+  const bytes = 8 * length * item.columns.length;
   // Every byte that is read is written first.
-  const buffer = Buffer.allocUnsafeSlow(8 * length * item.columns.length).buffer;
+  const buffer = spare && spare.byteLength >= bytes ? spare : Buffer.allocUnsafeSlow(bytes).buffer;
+  item.buffer = buffer;
   item.columns = item.columns.map((column, at) => {
     const isNumbers = column instanceof Float64Array;
     const copy = new (isNumbers ? Float64Array : Int32Array)(buffer, 8 * length * at, length);
@@ -40,5 +50,9 @@ export const batchJob: JobFactory<NonNullable<Task<unknown>["portable"]>, BatchI
   tools,
 ) => {
   const task = tools.rebuildTask(portable);
-  return (item) => task.run(toBatch(item));
+  return (item): BatchOutcome<unknown> => {
+    const result = task.run(toBatch(item));
+    if (item.buffer) tools.move(item.buffer);
+    return { result, buffer: item.buffer };
+  };
 };

@@ -1,6 +1,6 @@
-import type { Threads } from "../formats/threads.ts";
-import type { Source, SyncSource } from "../table/source.ts";
-import { type BatchItem, detachItem, toBatch, toItem } from "./batch-job.ts";
+import type { Job, Threads } from "../formats/threads.ts";
+import type { ReadRequest, Source, SyncSource, Task } from "../table/source.ts";
+import { type BatchItem, type BatchOutcome, detachItem, toBatch, toItem } from "./batch-job.ts";
 import { createThreads } from "./pool.ts";
 
 /** Rows times columns squared, below which starting a worker takes longer than it saves. */
@@ -9,11 +9,17 @@ const THREADED_WORK = 2e8;
 /** Idle workers wait this long for another fit. They never keep the process alive. */
 const IDLE_MILLISECONDS = 2000;
 
-let idle: { threads: Threads; count?: number; timer: NodeJS.Timeout } | undefined;
+/** Threads, and the buffers that carry batches to them. */
+interface Crew {
+  readonly threads: Threads;
+  readonly spares: ArrayBuffer[];
+}
+
+let idle: (Crew & { count?: number; timer: NodeJS.Timeout }) | undefined;
 
 /** The same batches as `table` gives, shared among threads. */
 export function parallelSource(table: SyncSource, count?: number, signal?: AbortSignal): Source {
-  const threads = takeThreads(count);
+  const { threads, spares } = takeCrew(count);
   let failed = false;
   return {
     fields: table.fields,
@@ -21,20 +27,23 @@ export function parallelSource(table: SyncSource, count?: number, signal?: Abort
     preview: [],
     warnings: () => table.warnings(),
 
-    async *run(request, task) {
+    async *run<Result>(request: ReadRequest, task: Task<Result>) {
       // A categorical stands for several columns; how many is not known here.
       const width = request.columns.reduce((sum, { as }) => sum + (as === "label" ? 8 : 1), 1);
       const worthwhile = task.portable && table.estimatedRows * width ** 2 >= THREADED_WORK;
       const heavy = table.estimatedRows <= 8 * threads.count * request.batchRows;
-      const job = {
-        work: (item: BatchItem) => task.run(toBatch(item)),
+      const job: Job<BatchItem, BatchOutcome<Result>> = {
+        work: (item) => ({ result: task.run(toBatch(item)) }),
         portable: worthwhile ? { name: "batches", setup: task.portable, heavy } : undefined,
-        transfer: detachItem,
+        transfer: (item) => detachItem(item, spares.pop()),
         signal,
       };
       try {
         // The pool does or sends each item before it draws the next, so borrowed columns are still valid.
-        yield* threads.map(job, table.run(request, { run: toItem }));
+        for await (const { result, buffer } of threads.map(job, table.run(request, { run: toItem }))) {
+          if (buffer) spares.push(buffer);
+          yield result;
+        }
       } catch (error) {
         failed = true;
         throw error;
@@ -47,15 +56,15 @@ export function parallelSource(table: SyncSource, count?: number, signal?: Abort
         idle = undefined;
         void threads.close();
       }, IDLE_MILLISECONDS);
-      idle = { threads, count, timer: timer.unref() };
+      idle = { threads, spares, count, timer: timer.unref() };
     },
   };
 }
 
-function takeThreads(count: number | undefined): Threads {
-  if (!idle || idle.count !== count) return createThreads(count);
-  const { threads, timer } = idle;
-  clearTimeout(timer);
+function takeCrew(count: number | undefined): Crew {
+  if (!idle || idle.count !== count) return { threads: createThreads(count), spares: [] };
+  const crew = idle;
+  clearTimeout(crew.timer);
   idle = undefined;
-  return threads;
+  return crew;
 }
