@@ -47,8 +47,8 @@ function eliminateAbove(
   wide: bool,
 ): void {
   for (let earlier = 0; earlier < top; earlier += 4) {
-    for (let row = top; row < bottom; row++) {
-      if (!wide) eliminateFour(gram, lower, gap, pivots, row, earlier);
+    for (let row = top; row < bottom; row += wide ? 1 : 2) {
+      if (!wide) eliminateFour(gram, lower, gap, pivots, row, min(row + 1, bottom - 1), earlier);
       else
         for (let next = earlier; next < earlier + 4; next++)
           eliminate(gram, lower, gap, pivots, row, next, true);
@@ -62,42 +62,59 @@ function multiplier(gram: usize, gap: usize, pivots: usize, row: i32, earlier: i
   return pivot === 0 ? 0 : -load<f64>(entry(gram, gap, earlier, row)) / pivot;
 }
 
-function eliminateFour(gram: usize, lower: usize, gap: usize, pivots: usize, row: i32, earlier: i32): void {
-  const a = multiplier(gram, gap, pivots, row, earlier);
-  const b = multiplier(gram, gap, pivots, row, earlier + 1);
-  const c = multiplier(gram, gap, pivots, row, earlier + 2);
-  const d = multiplier(gram, gap, pivots, row, earlier + 3);
-  if (a === 0 && b === 0 && c === 0 && d === 0) return;
-  const first = row & ~1;
-  const upperBytes = gap - (usize(first) << 3);
-  addFour(entry(gram, gap, row, first), entry(gram, gap, earlier, first), 2 * gap, upperBytes, a, b, c, d);
-  addFour(entry(lower, gap, row, 0), entry(lower, gap, earlier, 0), 2 * gap, gapOf(earlier + 4), a, b, c, d);
+/** The multipliers of four earlier rows for one row, then for another. */
+const MULTIPLIERS = memory.data(64, 16);
+
+/** Takes four earlier rows out of an even row and the next. A last row on its own is given as both. */
+function eliminateFour(
+  gram: usize,
+  lower: usize,
+  gap: usize,
+  pivots: usize,
+  row: i32,
+  next: i32,
+  earlier: i32,
+): void {
+  let isNeeded = false;
+  for (let index = 0; index < 8; index++) {
+    const value = multiplier(gram, gap, pivots, index < 4 ? row : next, earlier + (index & 3));
+    store<f64>(MULTIPLIERS + (index << 3), value);
+    if (value !== 0) isNeeded = true;
+  }
+  if (!isNeeded) return;
+  const apart = 2 * gap * usize(next - row);
+  const upperBytes = gap - (usize(row) << 3);
+  addFour(entry(gram, gap, row, row), apart, entry(gram, gap, earlier, row), 2 * gap, upperBytes);
+  addFour(entry(lower, gap, row, 0), apart, entry(lower, gap, earlier, 0), 2 * gap, gapOf(earlier + 4));
 }
 
-/** Adds multiples of four rows, `step` bytes apart, for one load and store of the target. */
-function addFour(
-  target: usize,
-  source: usize,
-  step: usize,
-  bytes: usize,
-  a: f64,
-  b: f64,
-  c: f64,
-  d: f64,
-): void {
-  const first = f64x2.splat(a);
-  const second = f64x2.splat(b);
-  const third = f64x2.splat(c);
-  const fourth = f64x2.splat(d);
+/** Adds multiples of four rows, `step` bytes apart, to two targets, for one load of each. */
+function addFour(target: usize, apart: usize, source: usize, step: usize, bytes: usize): void {
+  const m00 = v128.load64_splat(MULTIPLIERS);
+  const m01 = v128.load64_splat(MULTIPLIERS, 8);
+  const m02 = v128.load64_splat(MULTIPLIERS, 16);
+  const m03 = v128.load64_splat(MULTIPLIERS, 24);
+  const m10 = v128.load64_splat(MULTIPLIERS, 32);
+  const m11 = v128.load64_splat(MULTIPLIERS, 40);
+  const m12 = v128.load64_splat(MULTIPLIERS, 48);
+  const m13 = v128.load64_splat(MULTIPLIERS, 56);
   const end = target + bytes;
   do {
-    let sum = f64x2.add(v128.load(target), f64x2.mul(first, v128.load(source)));
-    sum = f64x2.add(sum, f64x2.mul(second, v128.load(source + step)));
-    sum = f64x2.add(sum, f64x2.mul(third, v128.load(source + 2 * step)));
-    v128.store(target, f64x2.add(sum, f64x2.mul(fourth, v128.load(source + 3 * step))));
+    const a = v128.load(source);
+    const b = v128.load(source + step);
+    const c = v128.load(source + 2 * step);
+    const d = v128.load(source + 3 * step);
+    const upper = plus(plus(plus(plus(v128.load(target), m00, a), m01, b), m02, c), m03, d);
+    const under = plus(plus(plus(plus(v128.load(target + apart), m10, a), m11, b), m12, c), m13, d);
+    v128.store(target, upper);
+    v128.store(target + apart, under);
     target += 16;
     source += 16;
   } while (target < end);
+}
+
+function plus(sum: v128, factor: v128, value: v128): v128 {
+  return f64x2.add(sum, f64x2.mul(factor, value));
 }
 
 function eliminate(
@@ -147,7 +164,7 @@ function eliminate(
 function addRounded(target: usize, source: usize, bytes: usize, factor: f64): void {
   const factors = f64x2.splat(factor);
   for (let at: usize = 0; at < bytes; at += 16) {
-    v128.store(target + at, f64x2.add(v128.load(target + at), f64x2.mul(factors, v128.load(source + at))));
+    v128.store(target + at, plus(v128.load(target + at), factors, v128.load(source + at)));
   }
 }
 
