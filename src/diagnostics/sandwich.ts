@@ -49,14 +49,13 @@ export function rowMeat(
 /** The triangular root of the effects' covariance, with the small-sample factors of sandwich's vcovHC and vcovCL. */
 export function effectRoot(fitted: Fitted, meat: WideMatrix, clusters?: number): number[][] {
   const { solution, moments, dfResidual, state } = fitted;
-  const { basis, factors, kept } = solution;
+  const { basis, factors, kept, keptLengths } = solution;
   const orthogonal = kept.map((column) => sparseRow(factors.lower, column));
   const products = congruence(congruence(meat, basis.vectors), orthogonal);
   const forClusters = clusters === undefined ? 1 : clusters / (clusters - 1);
   const forRank = state.se === "hc1" ? (moments.n - (clusters === undefined ? 0 : 1)) / dfResidual : 1;
-  const lengths = kept.map((column) => Math.sqrt(factors.pivots[column]));
   const correction = Math.sqrt(forClusters * forRank);
   // Factored before rounding, or a quiet group's variance would be lost beside a noisy one's.
   const rows = triangle(factorWithin(products, 1e-13));
-  return rows.map((row) => lengths.map((length, column) => (correction * row[column]) / length));
+  return rows.map((row) => keptLengths.map((length, column) => (correction * row[column]) / length));
 }

@@ -16,9 +16,16 @@ export function requireInference({ hasInference, state }: Fitted, wanted: string
   throw new LeastsqError("UNSUPPORTED", `${cause}, so it has no ${wanted}.`, { remedy });
 }
 
-/** A row of combinations of orthogonal columns, as a combination of the kept ones at unit length. */
-export function whitenedRow({ kept, factors }: Solution, matrix: WideMatrix, row: number): number[] {
-  return kept.map((column) => entry(matrix, row, column) / Math.sqrt(factors.pivots[column]));
+/** A row of combinations of orthogonal columns, as a combination of the kept ones at unit length, times `scale`. */
+export function whitenedRow(
+  { kept, keptLengths }: Solution,
+  matrix: WideMatrix,
+  row: number,
+  scale = 1,
+): number[] {
+  const values = keptLengths.slice();
+  for (let at = 0; at < values.length; at++) values[at] = (entry(matrix, row, kept[at]) / values[at]) * scale;
+  return values;
 }
 
 /** A vector whose inner products with others of its kind are the covariances of what they stand for. */
@@ -27,8 +34,8 @@ export function errorVector(
   matrix: WideMatrix,
   row: number,
 ): number[] {
+  if (!effectRoot) return whitenedRow(solution, matrix, row, sigma);
   const whitened = whitenedRow(solution, matrix, row);
-  if (!effectRoot) return whitened.map((value) => value * sigma);
   return effectRoot.map((root, index) => dot(root, whitened, index));
 }
 

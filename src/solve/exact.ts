@@ -27,7 +27,9 @@ export interface Solution extends Estimate {
   readonly inverse: WideMatrix;
   /** The predictors that are not aliased. */
   readonly kept: readonly number[];
-  /** Those of them that are nearly so. */
+  /** The length of each one's orthogonal column. */
+  readonly keptLengths: readonly number[];
+  /** The kept predictors that are nearly aliased. */
   readonly fragile: readonly number[];
   /** Qᵀy: the length of the response along each orthogonal column. */
   readonly effects: readonly number[];
@@ -79,6 +81,7 @@ export function solveExact(
   const { basis, factors, lengths } = attempt;
   const { lower, upper, pivots } = factors;
   const kept = range(last).filter((column) => pivots[column] > 0);
+  const keptLengths = kept.map((column) => Math.sqrt(pivots[column]));
   const inverse = substituteTransposed(lower, basis.multiples);
 
   const residual: Sparse = new Map();
@@ -96,7 +99,8 @@ export function solveExact(
     if (pivots[column] === 0) return Number.NaN;
     // An exact zero comes out as the last bit of the wide arithmetic, which would print as if it were a value.
     let reach = 0;
-    for (const other of kept) reach += Math.abs(entry(inverse, column, other)) / Math.sqrt(pivots[other]);
+    for (let at = 0; at < kept.length; at++)
+      reach += Math.abs(entry(inverse, column, kept[at])) / keptLengths[at];
     const value = -entry(inverse, column, last);
     return Math.abs(value) < 1e-30 * reach * responseLength
       ? 0
@@ -115,7 +119,8 @@ export function solveExact(
     factors,
     inverse,
     kept,
-    fragile: kept.filter((column) => Math.sqrt(pivots[column]) < FRAGILE * lengths[column]),
+    keptLengths,
+    fragile: kept.filter((column, at) => keptLengths[at] < FRAGILE * lengths[column]),
     effects,
     coefficients: range(last).map(coefficient),
     residual,

@@ -15,28 +15,33 @@ export function looseText(text: string): string {
 
 /** The index of the field called `name`: the exact match, else the only one that differs just in case. */
 export function findField(fields: readonly Pick<Field, "name">[], name: string): number {
+  let matches = indicesOf(fields, cleanText(name));
+  if (matches.length === 0) {
+    const loose = fields.map((field) => ({ name: looseText(field.name) }));
+    matches = indicesOf(loose, looseText(name));
+  }
+  if (matches.length === 1) return matches[0];
   const names = fields.map((field) => field.name);
-  let [keys, key] = [names, cleanText(name)];
-  if (!names.includes(key)) [keys, key] = [names.map(looseText), looseText(name)];
-  const index = keys.indexOf(key);
-  if (index < 0) {
+  if (matches.length === 0) {
     throw new LeastsqError("UNKNOWN_COLUMN", `There is no column ${quote(name)}.`, {
       remedy: names.length > 0 ? suggest(name, names.filter(Boolean)) : "The table has no columns.",
       value: name,
     });
   }
-  if (keys.includes(key, index + 1)) {
-    const matches = names.filter((_, at) => keys[at] === key);
-    throw new LeastsqError(
-      "AMBIGUOUS",
-      `More than one column is called ${quote(name)}: ${quoteList(matches)}.`,
-      {
-        remedy: "Rename one, or name every column with --names (names in the library).",
-        value: name,
-      },
-    );
-  }
-  return index;
+  throw new LeastsqError(
+    "AMBIGUOUS",
+    `More than one column is called ${quote(name)}: ${quoteList(matches.map((at) => names[at]))}.`,
+    {
+      remedy: "Rename one, or name every column with --names (names in the library).",
+      value: name,
+    },
+  );
+}
+
+function indicesOf(fields: readonly Pick<Field, "name">[], name: string): number[] {
+  const indices: number[] = [];
+  for (let index = 0; index < fields.length; index++) if (fields[index].name === name) indices.push(index);
+  return indices;
 }
 
 /** pandas stores its row names in Arrow and Parquet under such a name. */
