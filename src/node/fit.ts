@@ -53,7 +53,7 @@ export function summarizeFile(...given: FileArguments<SummaryOptions>): Promise<
 }
 
 /**
- * `fit` on several threads, with the same result to the last bit. It pays for wide or long tables; small ones
+ * `fit` on several threads, with the same result to the last bit. It pays for wide tables; small or narrow ones
  * start no thread. Leave the data unchanged until the promise settles.
  *
  * @example

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { parquetWriteBuffer } from "hyparquet-writer";
-import { afterEach, describe, expect, test } from "vitest";
+import { afterEach, describe, expect, test, vi } from "vitest";
 import { fit } from "../../dist/index.js";
 import { analyzeFile, fitFile, fitParallel, readModel, saveModel, summarizeFile } from "../../dist/node.js";
 import { scratchFile, scratchFolder } from "../formats/helpers.js";
@@ -152,6 +152,27 @@ describe("fitParallel", () => {
     await expect(fitParallel(bad, { threads: 2 })).rejects.toMatchObject({
       place: { row: 90_001, column: "x5" },
     });
+  });
+
+  test("a later, wider table gets the right bits from the same workers", async () => {
+    const options = { threads: 2 };
+    const narrow = synthetic(300_000, 24);
+    const [small, large] = [narrow, table].map((data) => fit(data).result);
+    for (let call = 0; call < 3; call++) {
+      expect((await fitParallel(narrow, options)).result).toEqual(small);
+      expect((await fitParallel(table, options)).result).toEqual(large);
+    }
+    expect(replies).toBeGreaterThan(0);
+  });
+
+  test("a narrow table starts no worker, however long it is", async () => {
+    const x = new Uint8Array(25e6).fill(1, 1e7);
+    const started = vi.fn();
+    process.once("worker", started);
+    const model = await fitParallel({ x, y: x }, { threads: 3 });
+    process.off("worker", started);
+    expect(model.coefficients[1].estimate).toBe(1);
+    expect(started).not.toHaveBeenCalled();
   });
 
   test("takes X and y, and does a small fit on this thread", async () => {
