@@ -181,6 +181,13 @@ test("rates names the fastest, and a diverging rate leaves the axes alone", () =
   expect(texts(plots.ratesPlot(fit(D, "y ~ x"), { alphas: [30] })).join()).toContain("Every rate diverges");
 });
 
+test("rates gives the largest stable α, unless the cost is flat", () => {
+  const subtitle = (data, formula) => texts(plots.ratesPlot(fit(data, formula))).join();
+  // With one standardised predictor, the largest curvature is the intercept's, 1.
+  expect(subtitle(D, "y ~ x")).toContain("stable under 2 ");
+  expect(subtitle({ x: [0, 0, 0], y: [1, 2, 4] }, "y ~ x - 1")).toContain("stable at any rate");
+});
+
 test("diagnostics label the most extreme rows by their number, counting rows that were dropped", () => {
   const rows = shops().with(0, { population: null, profit: 1 }).with(40, { population: 9, profit: 60 });
   for (const plot of [plots.residualsPlot, plots.qqPlot, plots.scalePlot, plots.leveragePlot]) {

@@ -48,6 +48,13 @@ test.each([
   );
 });
 
+test("a penalty is said to shrink the coefficients, unless λ is 0", () => {
+  const [none, some] = [0, 1].map((ridge) => renderReport(fit(rows, "y ~ a + b", { ridge })));
+  expect(some).toContain("The penalty shrinks");
+  expect(none).not.toContain("The penalty shrinks");
+  expect(none).toContain("the penalty changes nothing");
+});
+
 test("markup in names and levels stays text", () => {
   const name = '</title><img src=x onerror="alert(1)">';
   const data = rows.map(({ a, g, y }) => ({ "<b>a</b>": a, g: `<script>${g}</script>`, [name]: y }));
