@@ -5,7 +5,7 @@ import { whitenedRow } from "../model/inference.ts";
 import { Predictor } from "../model/predictor.ts";
 import { denseVector, projection } from "../model/row-math.ts";
 import { Noise } from "../solve/noise.ts";
-import { batchRowsFor, isSmall, type Pass } from "../summary/fold.ts";
+import { isSmall, type Pass, requestFor } from "../summary/fold.ts";
 import type { Field } from "../table/source.ts";
 import { addMatrices, type WideMatrix } from "../wasm/matrix.ts";
 import { ClusterTotals } from "./clusters.ts";
@@ -69,7 +69,7 @@ export function rowPass(
   let sums: ResidualSums | undefined;
   let sample: SamplePart | undefined;
   return {
-    request: { columns: design.request(fields), batchRows: batchRowsFor(design) },
+    request: requestFor(design, fields),
     task,
     take(part) {
       const before = read;

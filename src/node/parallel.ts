@@ -5,8 +5,8 @@ import { createThreads } from "./pool.ts";
 
 /** Rows times columns squared, below which starting a worker takes longer than it saves. */
 const THREADED_WORK = 2e8;
-/** Sending a row costs about as much as folding it at this width, so narrower tables gain nothing at any length. */
-const EVEN_WIDTH = 12;
+/** The cost of sending a value to a worker, in the same units. A narrow table gains nothing at any length. */
+const SENDING_WORK = 12;
 
 /** Idle workers wait this long for another fit. They never keep the process alive. */
 const IDLE_MILLISECONDS = 2000;
@@ -30,9 +30,7 @@ export function parallelSource(table: SyncSource, count?: number, signal?: Abort
     warnings: () => table.warnings(),
 
     async *run<Result>(request: ReadRequest, task: Task<Result>) {
-      // A categorical stands for several columns; how many is not known here.
-      const width = request.columns.reduce((sum, { as }) => sum + (as === "label" ? 8 : 1), 1);
-      const worthwhile = task.portable && table.estimatedRows * width * (width - EVEN_WIDTH) >= THREADED_WORK;
+      const worthwhile = task.portable && table.estimatedRows * savedOnRow(request) >= THREADED_WORK;
       const heavy = table.estimatedRows <= 8 * threads.count * request.batchRows;
       const job: Job<BatchItem, BatchOutcome<Result>> = {
         work: (item) => ({ result: task.run(toBatch(item)) }),
@@ -61,6 +59,12 @@ export function parallelSource(table: SyncSource, count?: number, signal?: Abort
       idle = { threads, spares, count, timer: timer.unref() };
     },
   };
+}
+
+function savedOnRow({ columns, features = columns.length }: ReadRequest): number {
+  // A categorical stands for several features; how many is not known here.
+  const width = features + 8 * columns.filter(({ as }) => as === "label").length;
+  return width ** 2 - SENDING_WORK * (columns.length + 1);
 }
 
 function takeCrew(count: number | undefined): Crew {

@@ -4,7 +4,7 @@ import { designFor } from "../design/choose.ts";
 import type { Design } from "../design/design.ts";
 import { loadRows, pickRows } from "../design/rows.ts";
 import type { DesignSpec } from "../design/spec.ts";
-import type { ReadRequest, Source, SyncSource, Task } from "../table/source.ts";
+import type { Field, ReadRequest, Source, SyncSource, Task } from "../table/source.ts";
 import { withKernel } from "../wasm/algebra.ts";
 import { mergeMoments } from "./merge.ts";
 import { addOmitted, foldRows, type Moments, type Omitted } from "./moments.ts";
@@ -67,7 +67,7 @@ export function foldPass(
   const task = foldTask({ spec: design.spec, exact, split }, design);
   let total: Folded | undefined;
   return {
-    request: { columns: design.request(source.fields), batchRows: batchRowsFor(design, split?.folds), again },
+    request: requestFor(design, source.fields, split?.folds, again),
     task,
     take(part) {
       total = total && {
@@ -92,6 +92,17 @@ function checkFold(fold: Moments, split: Split | undefined): Moments {
 
 export function isSmall(design: Design, rows: number): boolean {
   return rows * design.features.monomials.length ** 2 <= SMALL_WORK;
+}
+
+/** What a pass over a design's features asks of a source. */
+export function requestFor(
+  design: Design,
+  fields: readonly Field[],
+  folds?: number,
+  again?: boolean,
+): ReadRequest {
+  const features = design.features.monomials.length;
+  return { columns: design.request(fields), batchRows: batchRowsFor(design, folds), features, again };
 }
 
 /** Few enough rows to stay in cache; enough to judge their conditioning and to pay for merging. */

@@ -70,6 +70,8 @@ export interface ReadRequest {
   readonly columns: readonly ColumnRequest[];
   /** Batches should hold at least about this many rows: wide models pay a cost for each batch. */
   readonly batchRows: number;
+  /** How many numeric features the task makes of a row. Its work grows with their square. */
+  readonly features?: number;
   /** Another pass will follow, so a one-shot source must keep what it reads. */
   readonly again?: boolean;
   /** Asks for `Batch.echo`. */

@@ -165,14 +165,22 @@ describe("fitParallel", () => {
     expect(replies).toBeGreaterThan(0);
   });
 
-  test("a narrow table starts no worker, however long it is", async () => {
-    const x = new Uint8Array(25e6).fill(1, 1e7);
+  async function startsWorker(data, formula, threads) {
     const started = vi.fn();
     process.once("worker", started);
-    const model = await fitParallel({ x, y: x }, { threads: 3 });
+    await fitParallel(data, formula, { threads });
     process.off("worker", started);
-    expect(model.coefficients[1].estimate).toBe(1);
-    expect(started).not.toHaveBeenCalled();
+    return started.mock.calls.length > 0;
+  }
+
+  // Each asks for its own number of threads, so that no idle worker is reused.
+  test("a narrow table starts no worker, however long it is", async () => {
+    const x = new Uint8Array(25e6).fill(1, 1e7);
+    expect(await startsWorker({ x, y: x }, "y ~ x", 3)).toBe(false);
+  });
+
+  test("a few columns with many interactions do start one", async () => {
+    expect(await startsWorker(table, "y ~ x1 * x2 * x3 * x4 * x5 * x6", 4)).toBe(true);
   });
 
   test("takes X and y, and does a small fit on this thread", async () => {
