@@ -47,11 +47,12 @@ function eliminateAbove(
   wide: bool,
 ): void {
   for (let earlier = 0; earlier < top; earlier += 4) {
-    for (let row = top; row < bottom; row += wide ? 1 : 2) {
-      if (!wide) eliminateFour(gram, lower, gap, pivots, row, min(row + 1, bottom - 1), earlier);
-      else
-        for (let next = earlier; next < earlier + 4; next++)
-          eliminate(gram, lower, gap, pivots, row, next, true);
+    if (wide) {
+      for (let row = top; row < bottom; row++)
+        for (let at = earlier; at < earlier + 4; at++) eliminate(gram, lower, gap, pivots, row, at, true);
+    } else {
+      for (let row = top; row < bottom; row += 2)
+        eliminateFour(gram, lower, gap, pivots, row, min(row + 1, bottom - 1), earlier);
     }
   }
 }
