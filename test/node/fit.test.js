@@ -154,12 +154,13 @@ describe("fitParallel", () => {
     });
   });
 
-  test("a later, wider table gets the right bits from the same workers", async () => {
+  test("a later table with larger batches gets the right bits from the same workers", async () => {
     const options = { threads: 2 };
-    const narrow = synthetic(300_000, 24);
-    const [small, large] = [narrow, table].map((data) => fit(data).result);
+    // With no categorical its batches are smaller, so the buffers that it leaves are too short for the other table.
+    const { g: _, ...numeric } = synthetic(100_000, 60);
+    const [small, large] = [numeric, table].map((data) => fit(data).result);
     for (let call = 0; call < 3; call++) {
-      expect((await fitParallel(narrow, options)).result).toEqual(small);
+      expect((await fitParallel(numeric, options)).result).toEqual(small);
       expect((await fitParallel(table, options)).result).toEqual(large);
     }
     expect(replies).toBeGreaterThan(0);
