@@ -187,6 +187,14 @@ export const CASES = [
   }),
   memoryCase("hc3", "1M × 10, HC3 errors", 2, [1e6, 10], ROBUST, { se: "hc3" }),
   memoryCase("cluster", "1M × 10, 10,000 clusters", 2, [1e6, 10], ROBUST, { cluster: true }),
+  memoryCase("factor-hc3", "1M × 10 and a 50-level factor, HC3 errors", 2, [1e6, 10], ROBUST, {
+    factor: true,
+    se: "hc3",
+  }),
+  memoryCase("factor-cluster", "1M × 10 and a 50-level factor, 10,000 clusters", 2, [1e6, 10], ROBUST, {
+    factor: true,
+    cluster: true,
+  }),
   // Each tool draws its own folds and grid, so the chosen λ differs a little.
   memoryCase(
     "lasso",
