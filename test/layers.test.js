@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 
 /** A folder of src/ may import only itself and those before it. */
 const LAYERS =
-  "core wasm table formats formula design summary solve model diagnostics fit course plot report sql node cli".split(
+  "core wasm data run read formula design accumulate estimate inference model api course output sql node cli".split(
     " ",
   );
 

@@ -1,5 +1,5 @@
 // The features of a batch, built one cache-sized block of rows at a time.
-import { productError, productLow, sumError } from "./wide";
+import { productError, productLow, sumError } from "./extended";
 
 export const BLOCK_ROWS = 256;
 /** Bytes between a block's columns. The extra cache line keeps them out of one another's cache sets. */
@@ -9,7 +9,7 @@ const PLANES = 5;
 
 /** Four doubles for each dense feature after the constant: parent feature, column, shift, 1 / scale. */
 let recipes: usize = 0;
-/** Three integers for each group of indicators: cell of each row, dense feature that it multiplies, offset. */
+/** Three integers for each group of indicators: stratum of each row, dense feature that it multiplies, offset. */
 let groups: usize = 0;
 export let denseCount = 0;
 export let groupCount = 0;
@@ -41,7 +41,7 @@ export function describe(
   plane = planeBytes(dense);
 }
 
-export function groupCells(group: i32): usize {
+export function groupStrata(group: i32): usize {
   return load<usize>(groups + usize(group) * 12);
 }
 
@@ -51,7 +51,7 @@ export function groupOffset(group: i32): i32 {
 
 /** The feature, among a group's, that is not zero on this row. */
 export function groupFeature(group: i32, row: i32): i32 {
-  return groupOffset(group) + load<i32>(groupCells(group) + (usize(row) << 2));
+  return groupOffset(group) + load<i32>(groupStrata(group) + (usize(row) << 2));
 }
 
 /** The block's column that holds that feature's value. */
@@ -66,21 +66,21 @@ export function paddedBytes(rows: i32): usize {
 
 /**
  * Each feature is its parent times a shifted, scaled column. The constant is √weight, so that every inner
- * product is weighted. Low parts are kept only when `wide`; `weights` may be 0.
+ * product is weighted. Low parts are kept only when `extended`; `weights` may be 0.
  */
-export function buildBlock(start: i32, rows: i32, weights: usize, wide: bool): void {
+export function buildBlock(start: i32, rows: i32, weights: usize, extended: bool): void {
   const bytes = paddedBytes(rows);
   const offset = usize(start) << 3;
   // Without weights the constant is the same in every full block.
-  if (start === 0 || weights !== 0 || wide)
-    buildConstant(weights === 0 ? usize(0) : weights + offset, bytes, wide);
+  if (start === 0 || weights !== 0 || extended)
+    buildConstant(weights === 0 ? usize(0) : weights + offset, bytes, extended);
   for (let feature = 1; feature < denseCount; feature++) {
     const recipe = recipes + (usize(feature - 1) << 5);
     const parentIndex = usize(load<f64>(recipe));
     const parent = parentIndex === 0 && weights === 0 ? usize(0) : highs + parentIndex * STRIDE;
     const column = usize(load<f64>(recipe, 8)) + offset;
     const target = highs + usize(feature) * STRIDE;
-    if (wide) buildWide(target, parent, column, bytes, load<f64>(recipe, 16), load<f64>(recipe, 24));
+    if (extended) buildExtended(target, parent, column, bytes, load<f64>(recipe, 16), load<f64>(recipe, 24));
     else buildRounded(target, parent, column, bytes, load<f64>(recipe, 16), load<f64>(recipe, 24));
   }
   for (let at = usize(rows) << 3; at < bytes; at += 8) {
@@ -91,7 +91,7 @@ export function buildBlock(start: i32, rows: i32, weights: usize, wide: bool): v
   }
 }
 
-function buildConstant(weights: usize, bytes: usize, wide: bool): void {
+function buildConstant(weights: usize, bytes: usize, extended: bool): void {
   const target = highs;
   const gap = plane;
   for (let at: usize = 0; at < bytes; at += 16) {
@@ -100,7 +100,7 @@ function buildConstant(weights: usize, bytes: usize, wide: bool): void {
     if (weights !== 0) {
       const weight = v128.load(weights + at);
       root = f64x2.sqrt(weight);
-      if (wide) {
+      if (extended) {
         const square = f64x2.mul(root, root);
         const remainder = f64x2.sub(f64x2.sub(weight, square), productError(root, root, square));
         low = v128.and(f64x2.div(remainder, f64x2.add(root, root)), f64x2.gt(root, low));
@@ -142,7 +142,14 @@ function buildRounded(
   }
 }
 
-function buildWide(target: usize, parent: usize, column: usize, bytes: usize, shift: f64, gain: f64): void {
+function buildExtended(
+  target: usize,
+  parent: usize,
+  column: usize,
+  bytes: usize,
+  shift: f64,
+  gain: f64,
+): void {
   const shifts = f64x2.splat(-shift);
   const gains = f64x2.splat(gain);
   const gap = plane;

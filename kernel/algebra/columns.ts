@@ -1,4 +1,4 @@
-import { laneSum } from "./wide";
+import { laneSum } from "./extended";
 
 /** Writes a column's minimum, maximum and sum. The sum is not finite if any value is not. */
 export function measure(column: usize, rows: i32, out: usize): void {
@@ -25,15 +25,15 @@ export function measure(column: usize, rows: i32, out: usize): void {
   store<f64>(out, laneSum(sum), 16);
 }
 
-/** Σ value × (weight × factor). The factor comes first, to keep the products in range. */
-export function innerProduct(column: usize, weights: usize, rows: i32, factor: f64): f64 {
-  const factors = f64x2.splat(factor);
+/** Σ value × (weight × multiplier). The multiplier comes first, to keep the products in range. */
+export function innerProduct(column: usize, weights: usize, rows: i32, multiplier: f64): f64 {
+  const multipliers = f64x2.splat(multiplier);
   let sum = f64x2.splat(0);
   let at: usize = 0;
   for (const end = usize(rows & ~1) << 3; at < end; at += 16) {
-    sum = f64x2.add(sum, f64x2.mul(v128.load(column + at), f64x2.mul(v128.load(weights + at), factors)));
+    sum = f64x2.add(sum, f64x2.mul(v128.load(column + at), f64x2.mul(v128.load(weights + at), multipliers)));
   }
-  return laneSum(sum) + (rows & 1 ? load<f64>(column + at) * (load<f64>(weights + at) * factor) : 0);
+  return laneSum(sum) + (rows & 1 ? load<f64>(column + at) * (load<f64>(weights + at) * multiplier) : 0);
 }
 
 /** Sets the byte in `marks` of each row that is NaN, and returns how many are. */

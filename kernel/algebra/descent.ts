@@ -1,5 +1,5 @@
+import { laneSum } from "./extended";
 import { gapOf } from "./matrix";
-import { laneSum } from "./wide";
 
 /**
  * Returns ‖Rθ − z‖² and writes Rᵀ(Rθ − z) / n to `gradient`. Each row of the triangular R has `size` doubles, padded

@@ -1,10 +1,10 @@
 export { blockBytes, describe } from "./block";
+export { cholesky, inflation } from "./cholesky";
 export { gather, innerProduct, markMissing, measure } from "./columns";
 export { evaluate } from "./descent";
-export { factor, inflation } from "./factor";
-export { fold } from "./fold";
+export { innerProducts } from "./gram";
 export { combineRows, transpose } from "./matrix";
-export { combine, project, scatter } from "./rows";
+export { combine, project, scatter } from "./per-row";
 
 /** The first byte that the host may use. */
 export function heapStart(): usize {

@@ -1,5 +1,5 @@
-// Wide matrices. Each row is its high parts, then its low parts; each half is padded to an even length.
-import { accumulate, productLow } from "./wide";
+// Extended matrices. Each row is its high parts, then its low parts; each half is padded to an even length.
+import { accumulate, productLow } from "./extended";
 
 /** Bytes from a row's high parts to its low parts. */
 export function gapOf(width: i32): usize {
@@ -10,7 +10,7 @@ export function entry(matrix: usize, gap: usize, row: i32, column: i32): usize {
   return matrix + 2 * gap * usize(row) + (usize(column) << 3);
 }
 
-/** target += factor × source, over the first `bytes` of the high parts and of the low parts. */
+/** target += multiplier × source, over the first `bytes` of the high parts and of the low parts. */
 export function addMultiple(
   target: usize,
   source: usize,
@@ -25,17 +25,17 @@ export function addMultiple(
     }
     return;
   }
-  const factorHigh = f64x2.splat(high);
-  const factorLow = f64x2.splat(low);
+  const multiplierHigh = f64x2.splat(high);
+  const multiplierLow = f64x2.splat(low);
   for (let at: usize = 0; at < bytes; at += 16) {
     const value = v128.load(source + at);
-    const product = f64x2.mul(factorHigh, value);
-    const error = productLow(factorHigh, factorLow, value, v128.load(source + at + gap), product);
+    const product = f64x2.mul(multiplierHigh, value);
+    const error = productLow(multiplierHigh, multiplierLow, value, v128.load(source + at + gap), product);
     accumulate(target + at, gap, product, error);
   }
 }
 
-/** Applies row operations in order. Each is four doubles: target row, source row, and a wide factor. */
+/** Applies row operations in order. Each is four doubles: target row, source row, and a extended multiplier. */
 export function combineRows(target: usize, source: usize, width: i32, operations: usize, count: i32): void {
   const gap = gapOf(width);
   for (let at = operations, end = operations + (usize(count) << 5); at < end; at += 32) {

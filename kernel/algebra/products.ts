@@ -1,7 +1,7 @@
 // Inner products of a block's columns, in tiles whose sums stay in registers.
 import { denseCount, STRIDE } from "./block";
+import { accumulate } from "./extended";
 import { entry } from "./matrix";
-import { accumulate } from "./wide";
 
 /** The lower triangle of leftᵀ right. */
 export function addProducts(gram: usize, gap: usize, left: usize, right: usize, bytes: usize): void {

@@ -3,7 +3,7 @@ import { readDates } from "./dates";
 import { Dictionary } from "./dictionary";
 import { LEFT, STRIP_ROWS } from "./digits";
 import { readLongNumbers } from "./long-numbers";
-import { Rows } from "./rows";
+import { Rows } from "./records";
 import { readShortNumbers } from "./short-numbers";
 
 /** In place of a decimal point, "d" asks for dates. */

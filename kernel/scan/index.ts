@@ -2,7 +2,7 @@
 import { Column } from "./column";
 import { prepareLanes } from "./lanes";
 import { preparePowers } from "./powers";
-import { collectRows, Fault, findEchoEnds, Rows } from "./rows";
+import { collectRows, Fault, findEchoEnds, Rows } from "./records";
 import { prepareLayouts } from "./short-numbers";
 import { recordEnds, reserveSeparators, runawayQuote, sawLooseQuote, sawQuotedBreak, split } from "./split";
 import { countLines, LF, Text } from "./state";

@@ -1,7 +1,7 @@
 // Feeds damaged models to the loader: model.js [SECONDS] [SEED]. Most get a right checksum, to reach the code behind it.
 import { build } from "tsdown";
 import { fit, LeastsqError, loadModel } from "../../dist/index.js";
-import { SAVED_CASES } from "../../test/engine/cases.js";
+import { SAVED_CASES } from "../../test/support/engine-cases.js";
 import { seeded } from "../../test/support/random.js";
 
 const [{ chunks }] = await build({

@@ -4,8 +4,8 @@ import { deepStrictEqual, ok } from "node:assert";
 import { fileURLToPath } from "node:url";
 import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
 import { runnerImport } from "vite";
-import { randomTable } from "../../test/delimited/generate.js";
-import { referenceReading } from "../../test/delimited/reference.js";
+import { randomTable } from "../../test/read/csv/generate.js";
+import { referenceReading } from "../../test/read/csv/reference.js";
 import { seeded } from "../../test/support/random.js";
 
 const HANG_SECONDS = 30;
@@ -56,7 +56,7 @@ function supervise(seconds, firstSeed) {
 
 async function fuzz({ seconds, firstSeed }) {
   const load = async (path) => (await runnerImport(fileURLToPath(new URL(path, import.meta.url)))).module;
-  const reading = await load("../../test/delimited/support.js");
+  const reading = await load("../../test/read/csv/support.js");
   const { Scanner } = await load("../../src/wasm/scanner.ts");
   const scanners = [new Scanner(), new Scanner()];
   const deadline = Date.now() + seconds * 1000;

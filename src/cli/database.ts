@@ -1,6 +1,6 @@
+import { settleWithoutRows } from "../api/memory.ts";
+import type { FitOptions } from "../api/options.ts";
 import { LeastsqError } from "../core/error.ts";
-import { settleWithoutRows } from "../fit/memory.ts";
-import type { FitOptions } from "../fit/options.ts";
 import type { Model } from "../model/model.ts";
 import { SIGNALS } from "../node/drafts.ts";
 import { fitSql } from "../sql/index.ts";

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
+import { type ColumnDescription, type Description, describeSource } from "../api/describe.ts";
 import { LIMITS } from "../core/limits.ts";
 import { countOf, cutText, formatCount, formatNumber, printable } from "../core/text.ts";
-import { type ColumnDescription, type Description, describeSource } from "../fit/describe.ts";
+import { formatDate } from "../data/cells/dates.ts";
 import { alignColumns } from "../model/print.ts";
-import { formatDate } from "../table/dates.ts";
 import { addExamples, addReadFlags, type ReadFlags } from "./flags.ts";
 import { inputPaths, withSource } from "./inputs.ts";
 import { print, printJson, printWarnings } from "./terminal.ts";

@@ -1,13 +1,9 @@
 import { CommanderError } from "commander";
 import { type ErrorCode, LeastsqError } from "../core/error.ts";
+import { flagOf, withFlags } from "./spelling.ts";
 import { printMessage } from "./terminal.ts";
 
 const USAGE_CODES: readonly ErrorCode[] = ["BAD_OPTION", "BAD_FORMULA", "BAD_USAGE"];
-/** The library's options whose flags have other names. */
-const RENAMED = new Map([
-  ["onRows", "--rows"],
-  ["start", "--theta"],
-]);
 
 export function usage(problem: string, remedy: string): LeastsqError {
   return new LeastsqError("BAD_USAGE", problem, { remedy });
@@ -24,15 +20,12 @@ export function reportFailure(error: unknown): number {
   // The reader of the output has gone, as `head` does once it has enough.
   const cause = error.cause as NodeJS.ErrnoException | undefined;
   if (error.place.file === "standard output" && cause?.code === "EPIPE") return 0;
-  printMessage(`error: ${spellAsFlag(error.message)}`);
+  printMessage(`error: ${spellAsFlag(withFlags(error))}`);
   if (error.code === "ABORTED") return 130;
   return USAGE_CODES.includes(error.code) ? 2 : 1;
 }
 
 /** "The option l1Ratio is 3." becomes "The option --l1-ratio is 3." */
 function spellAsFlag(message: string): string {
-  return message.replace(
-    /(?<=^(?:The|A θ in the) option )\w+/,
-    (name) => RENAMED.get(name) ?? `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`,
-  );
+  return message.replace(/(?<=^(?:The|A θ in the) option )\w+/, flagOf);
 }

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
-import { csvNumber } from "../fit/csv-line.ts";
-import type { FitOptions } from "../fit/options.ts";
+import type { FitOptions } from "../api/options.ts";
 import { checkOutputs, writeTogether } from "../node/output.ts";
+import { csvNumber } from "../output/csv-line.ts";
 import type { Outcome } from "./fitting.ts";
 
 const FIGURES = [
@@ -33,7 +33,7 @@ export function writeOutputs(
   return writeTogether(async (open) => {
     const outcome = await fit(rows === undefined ? undefined : rowWriter(() => open(rows)));
     if (report !== undefined) {
-      const { renderReport } = await import("../report/index.ts");
+      const { renderReport } = await import("../output/report/index.ts");
       const page = renderReport(outcome);
       open(report)(page);
     }

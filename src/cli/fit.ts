@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import { READ_RULES } from "../data/read-options.ts";
 import { formatTable } from "../model/print.ts";
-import { READ_RULES } from "../table/read-options.ts";
 import { usage } from "./failure.ts";
 import type { OutputFlags } from "./fit-outputs.ts";
 import { analyzeInputs, fitInputs, fitOptions, type Outcome } from "./fitting.ts";

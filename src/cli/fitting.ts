@@ -1,7 +1,7 @@
+import { FIT_RULES, type FitOptions, settle } from "../api/options.ts";
+import type { Analysis } from "../api/plan.ts";
+import { analyzeSource, fitSource } from "../api/source.ts";
 import { pickOptions } from "../core/options.ts";
-import { FIT_RULES, type FitOptions, settle } from "../fit/options.ts";
-import type { Analysis } from "../fit/plan.ts";
-import { analyzeSource, fitSource } from "../fit/source.ts";
 import type { Model } from "../model/model.ts";
 import type { ModelFlags } from "./flags.ts";
 import { inputPaths, isSummaryFile, withSource } from "./inputs.ts";

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { FitOptions } from "../fit/options.ts";
-import type { ReadOptions } from "../table/read-options.ts";
+import type { FitOptions } from "../api/options.ts";
+import type { ReadOptions } from "../data/read-options.ts";
 import { STANDARD_OUTPUT } from "./terminal.ts";
 
 // Each flag has the name of the library's option. Flags only turn text into values; the library judges them.

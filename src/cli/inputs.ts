@@ -1,9 +1,9 @@
 import { closeSync, existsSync, fstatSync, openSync, readSync, statSync } from "node:fs";
 import { pickOptions } from "../core/options.ts";
 import { quote } from "../core/text.ts";
+import { READ_RULES } from "../data/read-options.ts";
+import type { Source } from "../data/source.ts";
 import { openFiles } from "../node/files.ts";
-import { READ_RULES } from "../table/read-options.ts";
-import type { Source } from "../table/source.ts";
 import { usage } from "./failure.ts";
 import type { ReadFlags } from "./flags.ts";
 import { progressBar } from "./progress.ts";

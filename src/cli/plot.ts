@@ -5,7 +5,7 @@ import { checkOptions, type Rules } from "../core/options.ts";
 import type { Model } from "../model/model.ts";
 import { checkOutputs, writeAtomic } from "../node/output.ts";
 import { PNG_RULES, toPng } from "../node/png.ts";
-import { PLOT_KINDS, type PlotKind } from "../plot/kinds.ts";
+import { PLOT_KINDS, type PlotKind } from "../output/plot/kinds.ts";
 import { usage } from "./failure.ts";
 import { analyzeInputs, fitInputs } from "./fitting.ts";
 import {

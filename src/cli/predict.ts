@@ -1,12 +1,12 @@
 import { isatty } from "node:tty";
 import type { Command } from "commander";
 import { checkOptions } from "../core/options.ts";
-import { type LineOptions, predictionText } from "../fit/prediction-lines.ts";
+import type { Source, SyncSource } from "../data/source.ts";
 import { predictionCellOptions } from "../model/predict.ts";
 import { INTERVAL_RULES } from "../model/predictor.ts";
 import { readModel } from "../node/model-file.ts";
 import { checkOutputs, writeAtomic } from "../node/output.ts";
-import type { Source, SyncSource } from "../table/source.ts";
+import { type LineOptions, predictionText } from "../output/prediction-lines.ts";
 import { usage } from "./failure.ts";
 import { addExamples, addOutputFlag, addReadFlags, collect, parseNumber, type ReadFlags } from "./flags.ts";
 import { inputPaths, withSource } from "./inputs.ts";

@@ -1,15 +1,15 @@
 import { readFileSync } from "node:fs";
+import { loadSummary } from "../accumulate/load-summary.ts";
+import { Summary } from "../accumulate/summary.ts";
+import { fit, settleWithoutRows } from "../api/memory.ts";
+import type { FitOptions } from "../api/options.ts";
+import { summarizeSource } from "../api/source.ts";
 import { LeastsqError } from "../core/error.ts";
 import { quote } from "../core/text.ts";
-import { fit, settleWithoutRows } from "../fit/memory.ts";
-import type { FitOptions } from "../fit/options.ts";
-import { summarizeSource } from "../fit/source.ts";
-import { inFile } from "../formats/held.ts";
 import { failIn, parse } from "../formula/syntax.ts";
 import type { Model } from "../model/model.ts";
 import { ioError } from "../node/io-error.ts";
-import { loadSummary } from "../summary/load.ts";
-import { Summary } from "../summary/summary.ts";
+import { inFile } from "../read/held.ts";
 import type { ModelFlags } from "./flags.ts";
 import { isSummaryFile, withSource } from "./inputs.ts";
 
@@ -33,7 +33,7 @@ export async function summarizeInputs(paths: readonly string[], flags: ModelFlag
   const formula = total?.formula ?? flags.formula;
   const weights = total?.weights ?? flags.weights;
   const earlier = total && Summary.contents(total);
-  const cells = earlier?.design.cellOptions(earlier.moments.cells, flags);
+  const cells = earlier?.design.cellOptions(earlier.moments.strata, flags);
   const added = await withSource(data, { ...flags, ...cells }, (source) =>
     summarizeSource(source, formula, { weights }),
   );

@@ -3,6 +3,7 @@ import { printable } from "../core/text.ts";
 import { ioError } from "../node/io-error.ts";
 import { openSink, type Piece } from "../node/sink.ts";
 import { maskPasswords } from "../sql/passwords.ts";
+import { withFlags } from "./spelling.ts";
 
 export const STANDARD_OUTPUT = "/dev/stdout";
 
@@ -29,7 +30,7 @@ export function printMessage(text: string): void {
 }
 
 export function printWarnings(warnings: readonly Warning[]): void {
-  for (const { message } of warnings) printMessage(`warning: ${message}`);
+  for (const warning of warnings) printMessage(`warning: ${withFlags(warning)}`);
 }
 
 /** As `printable`, but line ends and tabs stay. */

@@ -1,9 +1,9 @@
 import { pickOptions } from "../core/options.ts";
 import { quote } from "../core/text.ts";
-import { cleanText } from "../table/fields.ts";
-import { tableSource } from "../table/memory.ts";
-import { READ_RULES, type ReadOptions } from "../table/read-options.ts";
-import type { SyncSource } from "../table/source.ts";
+import { cleanText } from "../data/fields.ts";
+import { tableSource } from "../data/memory.ts";
+import { READ_RULES, type ReadOptions } from "../data/read-options.ts";
+import type { SyncSource } from "../data/source.ts";
 import { usage } from "./failure.ts";
 
 /** The rows given with --at. Their values are read as a file's cells would be. */

@@ -1,3 +1,5 @@
+import type { Advice, OptionUse } from "./advice.ts";
+
 /** Stable identifiers of failures. The first three are the caller's usage; the rest are the data or the fit. */
 export type ErrorCode =
   | "BAD_OPTION"
@@ -33,7 +35,7 @@ export interface Place {
 
 export interface ErrorDetails {
   /** What to do about it, as a full sentence. */
-  readonly remedy: string;
+  readonly remedy: string | Advice;
   readonly place?: Place;
   readonly value?: unknown;
   readonly cause?: unknown;
@@ -45,18 +47,28 @@ export class LeastsqError extends Error {
   readonly code: ErrorCode;
   readonly problem: string;
   readonly remedy: string;
+  /** The options that the message names. `respell` writes them for another reader. */
+  readonly options: readonly OptionUse[];
   readonly place: Place;
   readonly value: unknown;
 
-  constructor(code: ErrorCode, problem: string, { remedy, place = {}, value, cause }: ErrorDetails) {
+  constructor(code: ErrorCode, fault: string | Advice, details: ErrorDetails) {
+    const { place = {}, value, cause } = details;
+    const parts = [fault, details.remedy].map(toAdvice);
+    const [problem, remedy] = parts.map(({ text }) => text);
     const where = describePlace(place);
     super(`${where && `${where}: `}${problem} ${remedy}`, cause === undefined ? undefined : { cause });
     this.code = code;
     this.problem = problem;
     this.remedy = remedy;
+    this.options = parts.flatMap(({ options }) => options);
     this.place = place;
     this.value = value;
   }
+}
+
+function toAdvice(text: string | Advice): Advice {
+  return typeof text === "string" ? { text, options: [] } : text;
 }
 
 export function describePlace({ file, line, row, column }: Place): string {
@@ -74,4 +86,11 @@ export interface Warning {
   /** Stable, in capitals, such as "ROWS_DROPPED". */
   readonly code: string;
   readonly message: string;
+  /** The options that the message names, if any. */
+  readonly options?: readonly OptionUse[];
+}
+
+export function warning(code: Warning["code"], message: string | Advice): Warning {
+  const { text, options } = toAdvice(message);
+  return { code, message: text, ...(options.length > 0 && { options }) };
 }

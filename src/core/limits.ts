@@ -11,6 +11,8 @@ export const LIMITS = {
   /** Folds times the square of the design's columns: each takes 32 bytes. */
   foldCells: 50_000_000,
   clusters: 10_000_000,
+  /** Levels of one absorbed effect. */
+  absorbedLevels: 10_000_000,
   /** Clusters times design columns: each takes 8 bytes. */
   clusterCells: 200_000_000,
   /** Cells in one record of a text file. */

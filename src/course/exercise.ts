@@ -1,6 +1,7 @@
 // Both parts of the exercise, with its own settings, worked through the functions that a student writes.
+
+import { fit } from "../api/memory.ts";
 import { dot } from "../core/numbers.ts";
-import { fit } from "../fit/memory.ts";
 import { computeCost, featureNormalize, gradientDescent, identity, normalEquation } from "./functions.ts";
 
 /** The columns of ex1data1.txt, both in tens of thousands. */

@@ -1,18 +1,19 @@
 // The functions of Andrew Ng's first machine-learning exercise, as thin calls into the engine.
+
+import { Summary, type SummaryContents } from "../accumulate/summary.ts";
+import { planSummary } from "../api/plan.ts";
 import { LeastsqError } from "../core/error.ts";
 import { dot, range } from "../core/numbers.ts";
 import { checkOptions, isList, isWhole } from "../core/options.ts";
 import { countOf } from "../core/text.ts";
-import { carryOut } from "../fit/memory.ts";
-import { planSummary } from "../fit/plan.ts";
+import { type Matrix, matrixSource } from "../data/memory.ts";
+import { designColumns } from "../design/contrasts.ts";
+import { CostFunction } from "../estimate/cost.ts";
+import { stableDescent } from "../estimate/descent.ts";
+import { solveNormalEquation } from "../estimate/normal-equation.ts";
+import { Scaling } from "../estimate/scaling.ts";
 import { describeMissing } from "../model/warnings.ts";
-import { designColumns } from "../solve/columns.ts";
-import { CostFunction } from "../solve/cost.ts";
-import { stableDescent } from "../solve/descent.ts";
-import { solveExact } from "../solve/exact.ts";
-import { Scaling } from "../solve/scaling.ts";
-import { Summary, type SummaryContents } from "../summary/summary.ts";
-import { type Matrix, matrixSource } from "../table/memory.ts";
+import { carryOutSync } from "../run/pass.ts";
 import { entry } from "../wasm/matrix.ts";
 
 type Vector = ArrayLike<number>;
@@ -69,7 +70,7 @@ export function gradientDescent(
 export function featureNormalize<Given extends Rows>(
   X: Given,
 ): { normalized: Given extends readonly Vector[] ? number[][] : number[]; mu: number[]; sigma: number[] } {
-  const { design, moments } = fold(X, new Float64Array(X?.length), "y ~ .");
+  const { design, moments } = summarizeMatrix(X, new Float64Array(X?.length), "y ~ .");
   const columns = designColumns(design, moments);
   const { center, spread } = new Scaling(design, moments, columns, range(columns.predictors.length), "std");
   const [mu, sigma] = [center.slice(1), spread.slice(1)];
@@ -91,8 +92,8 @@ export function featureNormalize<Given extends Rows>(
  * normalEquation([[1, 1], [1, 2], [1, 3]], [3, 5, 7]); // [1, 2]
  */
 export function normalEquation(X: Rows, y: Vector): number[] {
-  const { design, moments } = fold(X, y, "y ~ 0 + .");
-  const { coefficients, columns, inverse, kept } = solveExact(design, moments);
+  const { design, moments } = summarizeMatrix(X, y, "y ~ 0 + .");
+  const { coefficients, columns, inverse, kept } = solveNormalEquation(design, moments);
   const theta = coefficients.map((value) => (Number.isNaN(value) ? 0 : value + 0));
   const aliased = range(theta.length).filter((column) => !kept.includes(column));
   if (aliased.length === 0) return theta;
@@ -105,7 +106,7 @@ export function normalEquation(X: Rows, y: Vector): number[] {
 }
 
 function costFunction(X: Rows, y: Vector): CostFunction {
-  const { design, moments } = fold(X, y, "y ~ 0 + .");
+  const { design, moments } = summarizeMatrix(X, y, "y ~ 0 + .");
   const columns = designColumns(design, moments);
   return new CostFunction(
     new Scaling(design, moments, columns, range(columns.predictors.length), "none"),
@@ -114,11 +115,11 @@ function costFunction(X: Rows, y: Vector): CostFunction {
 }
 
 /** These functions return bare numbers and could not report a dropped row, so they drop none. */
-function fold(X: Matrix, y: Vector, formula: string): SummaryContents {
+function summarizeMatrix(X: Matrix, y: Vector, formula: string): SummaryContents {
   const source = matrixSource(X, y ?? []);
   const text = source.fields.find(({ type }) => type === "text" || type === "boolean");
   if (text) throw notNumbers(text.name);
-  const contents = Summary.contents(carryOut(planSummary(source, formula, {}), source));
+  const contents = Summary.contents(carryOutSync(planSummary(source, formula, {})));
   const { incomplete } = contents.omitted;
   if (incomplete > 0) {
     throw new LeastsqError(

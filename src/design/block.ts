@@ -1,8 +1,8 @@
 import type { Arena } from "../wasm/algebra.ts";
-import type { RowCells } from "./cells.ts";
 import type { Design } from "./design.ts";
 import type { Frame } from "./frame.ts";
-import type { Rows } from "./rows.ts";
+import type { Rows } from "./load-batch.ts";
+import type { RowStrata } from "./strata.ts";
 
 /** The features that the kernel is set to build. */
 export interface Block {
@@ -19,7 +19,7 @@ export function describeBlock(
   design: Design,
   rows: Rows,
   frame: Frame,
-  found: RowCells,
+  found: RowStrata,
 ): Block {
   const { monomials, groups } = design.features;
   const blank = rows.atoms.includes(0) ? arena.zeros(rows.count) : 0;
@@ -30,8 +30,8 @@ export function describeBlock(
     const column = rows.atoms[atom];
     recipes.push(parent, column || blank, column ? frame.shift[atom] : 0, 1 / frame.scale[atom]);
   }
-  const offsets = design.features.offsets(found.cells);
-  const indices = found.indices.map((cells) => arena.putIntegers(cells));
+  const offsets = design.features.offsets(found.strata);
+  const indices = found.indices.map((strata) => arena.putIntegers(strata));
   const groupList = groups.flatMap(({ set, monomial }, group) => [indices[set], monomial, offsets[group]]);
   return describe(arena, rows.count, recipes, groupList, offsets);
 }

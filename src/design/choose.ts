@@ -1,8 +1,8 @@
 import { LeastsqError } from "../core/error.ts";
 import { quote } from "../core/text.ts";
+import { findField } from "../data/fields.ts";
+import type { Field } from "../data/source.ts";
 import { quoteName } from "../formula/expand.ts";
-import { findField } from "../table/fields.ts";
-import type { Field } from "../table/source.ts";
 import { Design } from "./design.ts";
 import type { DesignSpec } from "./spec.ts";
 

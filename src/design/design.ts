@@ -1,11 +1,11 @@
 import { LeastsqError } from "../core/error.ts";
 import { LIMITS } from "../core/limits.ts";
+import { findField } from "../data/fields.ts";
+import type { CellOptions } from "../data/read-options.ts";
+import type { ColumnRequest, Field } from "../data/source.ts";
 import { columnsOf, expandFormula } from "../formula/expand.ts";
 import type { Expression, Variable } from "../formula/terms.ts";
-import { findField } from "../table/fields.ts";
-import type { CellOptions } from "../table/read-options.ts";
-import type { ColumnRequest, Field } from "../table/source.ts";
-import { type Cells, Features } from "./features.ts";
+import { Features, type Strata } from "./features.ts";
 import { type DesignSpec, fieldsToKeep } from "./spec.ts";
 
 /** A column to read. */
@@ -91,9 +91,9 @@ export class Design {
   }
 
   /** So that new rows are read as the fitted ones were: −200 stays missing, and a level "NA" stays a level. */
-  cellOptions(cells: Cells, { decimal, dateOrder, na = [], keep = [] }: CellOptions): CellOptions {
+  cellOptions(strata: Strata, { decimal, dateOrder, na = [], keep = [] }: CellOptions): CellOptions {
     const missing = [...new Set([...this.spec.fields.flatMap((field) => field.na ?? []), ...na])];
-    const levels = new Set([...cells.flat(2), ...keep]);
+    const levels = new Set([...strata.flat(2), ...keep]);
     return { decimal, dateOrder, na: missing.length > 0 ? missing : undefined, keep: [...levels] };
   }
 

@@ -1,7 +1,7 @@
 import { LeastsqError } from "../core/error.ts";
+import { type Extended, multiply, type Sparse } from "../core/extended.ts";
 import { LIMITS } from "../core/limits.ts";
 import { formatCount } from "../core/text.ts";
-import { multiply, type Sparse, type Wide } from "../core/wide.ts";
 
 /**
  * A feature is a product of shifted numeric values ("atoms") and of indicators of levels. Every divisor of a
@@ -20,21 +20,21 @@ export interface Monomial {
   }[];
 }
 
-/** Categoricals that occur together. Each combination of their levels that the data holds is a cell. */
+/** Categoricals that occur together. Each combination of their levels that the data holds is a stratum. */
 export interface FactorSet {
   readonly factors: readonly number[];
   /** The set without the last factor, or −1. */
   readonly parent: number;
 }
 
-/** One feature for each cell of a set: its indicator times a monomial. */
+/** One feature for each stratum of a set: its indicator times a monomial. */
 export interface Group {
   readonly set: number;
   readonly monomial: number;
 }
 
-/** For each set, the labels of each cell. */
-export type Cells = readonly (readonly (readonly string[])[])[];
+/** For each set, the labels of each stratum. */
+export type Strata = readonly (readonly (readonly string[])[])[];
 
 /** The features of a design: first the monomials, starting with the constant, then the groups. */
 export class Features {
@@ -104,17 +104,17 @@ export class Features {
   }
 
   /** Where each group's features start, then the number of features. */
-  offsets(cells: Cells): number[] {
+  offsets(strata: Strata): number[] {
     const offsets = [this.monomials.length];
-    for (const { set } of this.groups) offsets.push(offsets[offsets.length - 1] + cells[set].length);
+    for (const { set } of this.groups) offsets.push(offsets[offsets.length - 1] + strata[set].length);
     return offsets;
   }
 
   /** ∏(gain × atom + offset) over a monomial's atoms, as a combination of monomials. */
-  expand(monomial: number, offsets: readonly Wide[], gains?: readonly number[]): Sparse {
+  expand(monomial: number, offsets: readonly Extended[], gains?: readonly number[]): Sparse {
     const expansion: Sparse = new Map();
     for (const divisor of this.monomials[monomial].divisors) {
-      let coefficient: Wide = [divisor.times, 0];
+      let coefficient: Extended = [divisor.times, 0];
       for (const atom of divisor.rest) coefficient = multiply(coefficient, offsets[atom]);
       if (gains) {
         for (const atom of this.monomials[divisor.monomial].atoms)
@@ -161,20 +161,20 @@ export function checkWidth(features: number): void {
   );
 }
 
-/** Finds cells by their labels. */
-export function indexCells(
-  cells: readonly (readonly string[])[],
+/** Finds strata by their labels. */
+export function indexStrata(
+  strata: readonly (readonly string[])[],
 ): (labels: readonly string[]) => number | undefined {
-  const index = new Map(cells.map((labels, cell) => [cellKey(labels), cell]));
-  return (labels) => index.get(cellKey(labels));
+  const index = new Map(strata.map((labels, stratum) => [stratumKey(labels), stratum]));
+  return (labels) => index.get(stratumKey(labels));
 }
 
-function cellKey(labels: readonly string[]): string {
+function stratumKey(labels: readonly string[]): string {
   return labels.length === 1 ? labels[0] : JSON.stringify(labels);
 }
 
-/** The order in which cells are kept, so that batches with the same levels have the same features. */
-export function compareCells(a: readonly string[], b: readonly string[]): number {
+/** The order in which strata are kept, so that batches with the same levels have the same features. */
+export function compareStrata(a: readonly string[], b: readonly string[]): number {
   const first = a.findIndex((label, index) => label !== b[index]);
   return first < 0 ? 0 : a[first] < b[first] ? -1 : 1;
 }

@@ -1,4 +1,4 @@
-import type { Field } from "../table/source.ts";
+import type { Field } from "../data/source.ts";
 
 /** All that a design is built from. It is what is saved, and what is sent to other threads. */
 export interface DesignSpec {

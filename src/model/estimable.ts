@@ -1,9 +1,9 @@
+import { addMultiple, type Sparse } from "../core/extended.ts";
 import { range } from "../core/numbers.ts";
-import { addMultiple, type Sparse } from "../core/wide.ts";
-import { Noise } from "../solve/noise.ts";
+import { Noise } from "../estimate/noise.ts";
+import type { Fitted } from "../inference/fitted.ts";
+import type { Projection } from "../inference/row-math.ts";
 import { entry, sparseRow } from "../wasm/matrix.ts";
-import type { Fitted } from "./fitted.ts";
-import type { Projection } from "./row-math.ts";
 
 /** An aliased term, and the combination of features that is zero on every fitted row because of it. */
 export interface Constraint {
@@ -17,17 +17,17 @@ export function constraintsOf(
   { design, moments, solution, state }: Fitted,
   atoms: ReadonlySet<number>,
 ): Constraint[] {
-  const { columns, factors, basis } = solution;
+  const { columns, decomposition, basis } = solution;
   if (state.penalty || solution.kept.length === columns.predictors.length) return [];
   const noise = new Noise(design, moments);
   return range(columns.predictors.length).flatMap((column) => {
     const { name, atoms: own } = columns.predictors[column];
-    if (factors.pivots[column] > 0 || !own.every((atom) => atoms.has(atom))) return [];
+    if (decomposition.pivots[column] > 0 || !own.every((atom) => atoms.has(atom))) return [];
     const combination: Sparse = new Map();
-    for (const [other, share] of sparseRow(factors.lower, column))
+    for (const [other, share] of sparseRow(decomposition.lower, column))
       addMultiple(combination, basis.vectors[other], share);
     if (combination.size === 0) return [];
-    const leftover = Math.sqrt(Math.max(0, entry(factors.upper, column, column)));
+    const leftover = Math.sqrt(Math.max(0, entry(decomposition.upper, column, column)));
     const slack = (1e-6 * noise.gross(combination)) / noise.lengths[0] + 10 * leftover + 1e-100;
     const vector = new Float64Array(moments.gram.width);
     for (const [feature, value] of combination) vector[feature] = value[0] / slack;

@@ -1,7 +1,7 @@
 import * as v from "valibot";
-import { solveExact } from "../solve/exact.ts";
-import { count, damaged, finite, readSaved, readSummary } from "../summary/load.ts";
-import { assemble } from "./fitted.ts";
+import { count, damaged, finite, readSaved, readSummary } from "../accumulate/load-summary.ts";
+import { solveNormalEquation } from "../estimate/normal-equation.ts";
+import { assemble } from "../inference/fitted.ts";
 import { Model } from "./model.ts";
 
 function modelSchema() {
@@ -55,7 +55,7 @@ function modelSchema() {
 export function loadModel(saved: unknown): Model {
   return readSaved(saved, "model", modelSchema(), ({ summary, state, descent, coefficients }) => {
     const contents = readSummary(summary);
-    const solution = solveExact(contents.design, contents.moments);
+    const solution = solveNormalEquation(contents.design, contents.moments);
     const model = new Model(assemble(contents, solution, { ...state, ...(descent && { descent }) }));
     const agrees =
       contents.moments.n > 0 &&

@@ -1,22 +1,29 @@
+import { batchRowsFor } from "../accumulate/first-pass.ts";
+import type { SavedSummary } from "../accumulate/save-summary.ts";
+import { Summary, withoutClusters } from "../accumulate/summary.ts";
 import { sealed } from "../core/checksum.ts";
 import { LeastsqError } from "../core/error.ts";
 import { checkOptions, isOneOf } from "../core/options.ts";
 import { printable, quote } from "../core/text.ts";
-import { CostFunction } from "../solve/cost.ts";
-import { type Scale, Scaling } from "../solve/scaling.ts";
-import { batchRowsFor } from "../summary/fold.ts";
-import type { SavedSummary } from "../summary/save.ts";
-import { Summary, withoutClusters } from "../summary/summary.ts";
-import type { Matrix, TableData } from "../table/memory.ts";
-import { CELL_RULES, type CellOptions } from "../table/read-options.ts";
-import { anovaTable, type Comparison, compareFits } from "./anova.ts";
-import type { Fitted, ModelState } from "./fitted.ts";
-import { covarianceMatrix, inflationFactors } from "./inference.ts";
+import type { Matrix, TableData } from "../data/memory.ts";
+import { CELL_RULES, type CellOptions } from "../data/read-options.ts";
+import { CostFunction } from "../estimate/cost.ts";
+import { type Scale, Scaling } from "../estimate/scaling.ts";
+import { anovaTable, type Comparison, compareFits } from "../inference/anova.ts";
+import { covarianceMatrix, inflationFactors } from "../inference/coefficients.ts";
+import type { Fitted, ModelState } from "../inference/fitted.ts";
+import type {
+  AnovaRow,
+  Diagnostics,
+  FitResult,
+  Interval,
+  ModelColumn,
+  PathPoint,
+} from "../inference/result.ts";
 import { newRowSource } from "./new-rows.ts";
 import { PATH_RULES, type PathOptions, penaltyPath } from "./path.ts";
 import { INTERVAL_RULES, type IntervalOptions, type Predictions, Predictor } from "./predictor.ts";
 import { formatTable } from "./print.ts";
-import type { AnovaRow, Diagnostics, FitResult, Interval, ModelColumn, PathPoint } from "./result.ts";
 import { writeResult } from "./write-result.ts";
 
 /** A model as JSON: its results, for readers, and what it is rebuilt from. docs/saved-files.md describes it. */

@@ -1,13 +1,13 @@
 import { LeastsqError } from "../core/error.ts";
 import { isList } from "../core/options.ts";
-import { type Matrix, matrixSource, type TableData, tableSource } from "../table/memory.ts";
-import type { CellOptions } from "../table/read-options.ts";
-import type { SyncSource } from "../table/source.ts";
-import type { Fitted } from "./fitted.ts";
+import { type Matrix, matrixSource, type TableData, tableSource } from "../data/memory.ts";
+import type { CellOptions } from "../data/read-options.ts";
+import type { SyncSource } from "../data/source.ts";
+import type { Fitted } from "../inference/fitted.ts";
 
 /** Rows to predict for, read as the fitted ones were. */
 export function newRowSource(fitted: Fitted, data: TableData | Matrix, options: CellOptions): SyncSource {
-  const cells = fitted.design.cellOptions(fitted.moments.cells, options);
+  const cells = fitted.design.cellOptions(fitted.moments.strata, options);
   if (!isMatrix(data)) return tableSource(data, cells);
   const source = matrixSource(data, undefined, cells);
   checkMatrixWidth(fitted, source.fields.length);

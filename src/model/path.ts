@@ -1,7 +1,7 @@
 import { isListOf, isNumber, type Rules } from "../core/options.ts";
-import { PenalizedProblem } from "../solve/penalty.ts";
-import type { Fitted } from "./fitted.ts";
-import { figure, type PathPoint } from "./result.ts";
+import { PenalizedProblem } from "../estimate/penalty.ts";
+import type { Fitted } from "../inference/fitted.ts";
+import { figure, type PathPoint } from "../inference/result.ts";
 
 export interface PathOptions {
   /** The default is the model's own, or 1 (the lasso). */

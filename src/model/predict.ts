@@ -1,5 +1,5 @@
-import type { CellOptions } from "../table/read-options.ts";
-import type { Batch, ColumnRequest, Field } from "../table/source.ts";
+import type { CellOptions } from "../data/read-options.ts";
+import type { Batch, ColumnRequest, Field } from "../data/source.ts";
 import { Model } from "./model.ts";
 import type { IntervalOptions, Predictions } from "./predictor.ts";
 
@@ -16,5 +16,5 @@ export function predictBatch(model: Model, batch: Batch, options?: IntervalOptio
 /** The options to open that source with. */
 export function predictionCellOptions(model: Model, given: CellOptions): CellOptions {
   const { design, moments } = Model.fitted(model);
-  return design.cellOptions(moments.cells, given);
+  return design.cellOptions(moments.strata, given);
 }

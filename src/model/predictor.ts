@@ -1,20 +1,26 @@
 import { LeastsqError } from "../core/error.ts";
+import { addMultiple } from "../core/extended.ts";
 import { isNumber, isOneOf, type Rules } from "../core/options.ts";
 import { quote } from "../core/text.ts";
-import { addMultiple } from "../core/wide.ts";
+import type { Batch, Column, ColumnRequest, Field } from "../data/source.ts";
 import { describeBlock } from "../design/block.ts";
-import { findCells } from "../design/cells.ts";
-import { loadRows, spread } from "../design/rows.ts";
+import { loadRows, spread } from "../design/load-batch.ts";
+import { findStrata } from "../design/strata.ts";
 import { columnsOf } from "../formula/expand.ts";
-import type { Batch, Column, ColumnRequest, Field } from "../table/source.ts";
+import { errorVector, requireInference, untestable } from "../inference/coefficients.ts";
+import { tCritical } from "../inference/distributions.ts";
+import { estimated, type Fitted } from "../inference/fitted.ts";
+import type { ModelColumn } from "../inference/result.ts";
+import {
+  combineFeatures,
+  denseVector,
+  type Projection,
+  projectFeatures,
+  projection,
+} from "../inference/row-math.ts";
 import { withKernel } from "../wasm/algebra.ts";
-import type { WideMatrix } from "../wasm/matrix.ts";
-import { tCritical } from "./distributions.ts";
+import type { ExtendedMatrix } from "../wasm/matrix.ts";
 import { type Constraint, constraintsOf } from "./estimable.ts";
-import { estimated, type Fitted } from "./fitted.ts";
-import { errorVector, requireInference, untestable } from "./inference.ts";
-import type { ModelColumn } from "./result.ts";
-import { combineFeatures, denseVector, type Projection, projectFeatures, projection } from "./row-math.ts";
 
 export interface IntervalOptions {
   /** For the mean response, or for one new observation (of weight 1). The default is "confidence". */
@@ -44,7 +50,7 @@ export class Predictor {
   readonly #fitted: Fitted;
   /** The inputs that a prediction depends on. Factors always count, so that a new level is never passed over. */
   readonly #inputs: number[];
-  readonly #weights: WideMatrix;
+  readonly #weights: ExtendedMatrix;
   readonly #constraints: Constraint[];
   #errors?: Projection;
 
@@ -105,7 +111,13 @@ export class Predictor {
 
     return withKernel((arena) => {
       const rows = loadRows(arena, design, batch, columns);
-      const block = describeBlock(arena, design, rows, moments.frame, findCells(design, rows, moments.cells));
+      const block = describeBlock(
+        arena,
+        design,
+        rows,
+        moments.frame,
+        findStrata(design, rows, moments.strata),
+      );
       for (const { term, vector } of this.#constraints) {
         const row = projectFeatures(arena, block, vector).findIndex((breach) => breach > 1);
         if (row < 0) continue;

@@ -1,5 +1,5 @@
 import { countOf, formatCount, formatNumber, printable } from "../core/text.ts";
-import type { Figure, FitResult } from "./result.ts";
+import type { Figure, FitResult } from "../inference/result.ts";
 
 /**
  * A p-value to three digits. One that is too small for a double is still not shown as zero.

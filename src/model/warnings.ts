@@ -1,8 +1,8 @@
+import type { SummaryContents } from "../accumulate/summary.ts";
 import type { Warning } from "../core/error.ts";
 import { countOf, formatCount, formatNumber, quote, quoteList } from "../core/text.ts";
-import type { SummaryContents } from "../summary/summary.ts";
-import type { Fitted } from "./fitted.ts";
-import { explainedSquares } from "./inference.ts";
+import { explainedSquares } from "../inference/coefficients.ts";
+import type { Fitted } from "../inference/fitted.ts";
 
 /** Where values were missing, the worst columns first, as in `11 in "sex", 2 in "mass"`. */
 export function describeMissing({ design, omitted }: SummaryContents): string {

@@ -1,7 +1,7 @@
-import { anovaTable } from "./anova.ts";
-import type { Fitted } from "./fitted.ts";
-import { coefficientTable, fitStatistics, inflationFactors, untestable } from "./inference.ts";
-import type { FitResult } from "./result.ts";
+import { anovaTable } from "../inference/anova.ts";
+import { coefficientTable, fitStatistics, inflationFactors, untestable } from "../inference/coefficients.ts";
+import type { Fitted } from "../inference/fitted.ts";
+import type { FitResult } from "../inference/result.ts";
 import { warningsOf } from "./warnings.ts";
 
 const NONE: readonly never[] = Object.freeze([]);

@@ -1,5 +1,5 @@
-import type { JobFactory } from "../formats/threads.ts";
-import type { Batch, Column, Task } from "../table/source.ts";
+import type { Batch, Column, Task } from "../data/source.ts";
+import type { JobFactory } from "../run/threads.ts";
 
 /** A batch of a table in memory, in a form that can go to another thread. */
 export interface BatchItem {

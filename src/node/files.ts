@@ -1,7 +1,7 @@
 import { LeastsqError } from "../core/error.ts";
 import { checkOptions, isWhole, type Rules } from "../core/options.ts";
-import { openSeveral, SOURCE_RULES, type SourceOptions } from "../formats/several.ts";
-import type { Source } from "../table/source.ts";
+import type { Source } from "../data/source.ts";
+import { openSeveral, SOURCE_RULES, type SourceOptions } from "../read/several.ts";
 import { type FileInput, findOrigin } from "./origins.ts";
 import { createFileSpool, gunzip } from "./platform.ts";
 import { createThreads } from "./pool.ts";

@@ -1,11 +1,11 @@
+import type { Summary } from "../accumulate/summary.ts";
+import { type DataArguments, readArguments } from "../api/arguments.ts";
+import { FIT_RULES, type FitOptions, SUMMARY_RULES, type SummaryOptions } from "../api/options.ts";
+import type { Analysis } from "../api/plan.ts";
+import { analyzeSource, fitSource, summarizeSource } from "../api/source.ts";
 import { checkOptions, pickOptions, type Rules } from "../core/options.ts";
-import { type DataArguments, readArguments } from "../fit/arguments.ts";
-import { FIT_RULES, type FitOptions, SUMMARY_RULES, type SummaryOptions } from "../fit/options.ts";
-import type { Analysis } from "../fit/plan.ts";
-import { analyzeSource, fitSource, summarizeSource } from "../fit/source.ts";
+import type { Source } from "../data/source.ts";
 import type { Model } from "../model/model.ts";
-import type { Summary } from "../summary/summary.ts";
-import type { Source } from "../table/source.ts";
 import { FILE_RULES, type FileOptions, openFiles } from "./files.ts";
 import type { FileInput } from "./origins.ts";
 import { parallelSource } from "./parallel.ts";

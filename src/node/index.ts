@@ -1,5 +1,5 @@
-export type { Progress } from "../formats/several.ts";
-export type { ReadOptions } from "../table/read-options.ts";
+export type { ReadOptions } from "../data/read-options.ts";
+export type { Progress } from "../read/several.ts";
 export { type FileOptions, openFiles } from "./files.ts";
 export { analyzeFile, fitFile, fitParallel, type ParallelOptions, summarizeFile } from "./fit.ts";
 export { readModel, saveModel } from "./model-file.ts";

@@ -17,14 +17,17 @@ export type Reply = { readonly id: number } & (
 );
 
 /** Cloning keeps only the message and stack of an error, so ours travels in parts. */
-type PackedError = Pick<LeastsqError, "code" | "problem" | "remedy" | "place" | "value"> | { other: unknown };
+type PackedError =
+  Pick<LeastsqError, "code" | "problem" | "remedy" | "options" | "place" | "value"> | { other: unknown };
 
 export function packError(error: unknown): PackedError {
   if (!(error instanceof LeastsqError)) return { other: error };
-  const { code, problem, remedy, place, value } = error;
-  return { code, problem, remedy, place, value };
+  const { code, problem, remedy, options, place, value } = error;
+  return { code, problem, remedy, options, place, value };
 }
 
 export function unpackError(packed: PackedError): unknown {
-  return "other" in packed ? packed.other : new LeastsqError(packed.code, packed.problem, packed);
+  if ("other" in packed) return packed.other;
+  const { code, problem, remedy, options, place, value } = packed;
+  return new LeastsqError(code, problem, { remedy: { text: remedy, options }, place, value });
 }

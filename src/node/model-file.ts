@@ -1,8 +1,8 @@
 import { LeastsqError } from "../core/error.ts";
 import { LIMITS } from "../core/limits.ts";
 import { quote } from "../core/text.ts";
-import { inFile, readWhole } from "../formats/held.ts";
 import { Model } from "../model/model.ts";
+import { inFile, readWhole } from "../read/held.ts";
 import { findOrigin, pathOf } from "./origins.ts";
 import { writeAtomic } from "./output.ts";
 import { createFileSpool } from "./platform.ts";

@@ -2,7 +2,7 @@ import { type BigIntStats, closeSync, createReadStream, fstatSync, open, openSyn
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { LeastsqError } from "../core/error.ts";
-import { type ByteData, type Origin, originOf, sourceChanged, streamOrigin } from "../formats/origin.ts";
+import { type ByteData, type Origin, originOf, sourceChanged, streamOrigin } from "../read/origin.ts";
 import { ioError } from "./io-error.ts";
 import { rangeReader } from "./read-range.ts";
 

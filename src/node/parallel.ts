@@ -1,5 +1,5 @@
-import type { Job, Threads } from "../formats/threads.ts";
-import type { ReadRequest, Source, SyncSource, Task } from "../table/source.ts";
+import type { ReadRequest, Source, SyncSource, Task } from "../data/source.ts";
+import type { Job, Threads } from "../run/threads.ts";
 import { type BatchItem, type BatchOutcome, detachItem, toBatch, toItem } from "./batch-job.ts";
 import { createThreads } from "./pool.ts";
 

@@ -1,7 +1,7 @@
 import { closeSync, openSync, unlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Spool } from "../formats/platform.ts";
+import type { Spool } from "../read/platform.ts";
 import { ioError } from "./io-error.ts";
 import { rangeReader } from "./read-range.ts";
 

@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import type { Worker } from "node:worker_threads";
 import { LeastsqError } from "../core/error.ts";
-import { checkAborted, type Job, THIS_THREAD, type Threads } from "../formats/threads.ts";
+import { checkAborted, type Job, THIS_THREAD, type Threads } from "../run/threads.ts";
 import { type Order, type Reply, unpackError } from "./messages.ts";
 
 /** Each worker costs memory, and past this many the thread that merges their results is the limit. */

@@ -1,6 +1,6 @@
 import { readSync } from "node:fs";
-import { blobReader } from "../formats/bytes.ts";
-import type { RangeHandle, ReadRange } from "../formats/input.ts";
+import { blobReader } from "../read/bytes.ts";
+import type { RangeHandle, ReadRange } from "../run/threads.ts";
 
 /** Reads ranges of an open file or a Blob, on any thread. */
 export function rangeReader(handle: RangeHandle): ReadRange {

@@ -1,22 +1,22 @@
 // The entry point of a worker thread. It does the items that the pool sends, one at a time.
 import { type MessagePort, parentPort } from "node:worker_threads";
-import { rebuildTask } from "../fit/tasks.ts";
-import { delimitedJob } from "../formats/delimited/piece-reader.ts";
-import { rebuildPartTask } from "../formats/part-task.ts";
-import type { JobFactory, Work, WorkerTools } from "../formats/threads.ts";
+import { delimitedJob } from "../read/csv/piece-reader.ts";
+import { rebuildPartTask } from "../run/part-task.ts";
+import type { JobFactory, Work, WorkerTools } from "../run/threads.ts";
 import { type Order, packError, type Reply } from "./messages.ts";
 import { rangeReader } from "./read-range.ts";
+import { rebuildTask } from "./tasks.ts";
 
 /** The code of any job but the commonest is loaded when it is first asked for. */
 const JOBS: Record<string, () => Promise<JobFactory<never, never, unknown>>> = {
   delimited: async () => delimitedJob,
   batches: async () => (await import("./batch-job.ts")).batchJob,
-  jsonLines: async () => (await import("../formats/json/job.ts")).linesJob,
+  jsonLines: async () => (await import("../read/json/job.ts")).linesJob,
   jsonSurvey: async () => {
-    const { searchBlock } = await import("../formats/json/news.ts");
+    const { searchBlock } = await import("../read/json/news.ts");
     return () => searchBlock;
   },
-  parquet: async () => (await import("../formats/parquet/job.ts")).parquetJob,
+  parquet: async () => (await import("../read/parquet/job.ts")).parquetJob,
 };
 
 const port = parentPort as MessagePort;

@@ -1,4 +1,4 @@
-import type { Sparse } from "../core/wide.ts";
+import type { Sparse } from "../core/extended.ts";
 import type { Frame } from "../design/frame.ts";
 import { translateAtoms } from "./arithmetic.ts";
 import type { Dialect } from "./dialects.ts";

@@ -1,7 +1,7 @@
+import { addMultiple, negate, ONE, type Sparse } from "../core/extended.ts";
 import { range } from "../core/numbers.ts";
-import { addMultiple, negate, ONE, type Sparse } from "../core/wide.ts";
-import { factor, factorWithin } from "../wasm/factor.ts";
-import { entry, submatrix, type WideMatrix } from "../wasm/matrix.ts";
+import { cholesky, choleskyWithin } from "../wasm/cholesky.ts";
+import { type ExtendedMatrix, entry, submatrix } from "../wasm/matrix.ts";
 
 /** Below these shares of its length, what is left of a column is lost in the error of its products. */
 const EXACT_FLOOR = 1e-11;
@@ -11,17 +11,17 @@ const CANCELLATION = 1e4;
 /** A share of a column that changes no row. */
 const NEGLIGIBLE = 1e-18;
 
-export function lengthIn(gram: WideMatrix, feature: number): number {
+export function lengthIn(gram: ExtendedMatrix, feature: number): number {
   return Math.sqrt(Math.max(0, entry(gram, feature, feature)));
 }
 
 /** For each rounded feature, its variance inflation factor: how much an error in its products can grow. */
-export function inflations(gram: WideMatrix, rounded: readonly number[]): number[] {
+export function inflations(gram: ExtendedMatrix, rounded: readonly number[]): number[] {
   const order = [...range(gram.width).filter((feature) => !rounded.includes(feature)), ...rounded];
   const first = order.length - rounded.length;
   const lengths = order.map((feature) => lengthIn(gram, feature));
   const floors = lengths.map((length, index) => length * (index < first ? EXACT_FLOOR : ROUNDED_FLOOR));
-  const { lower, pivots } = factor(submatrix(gram, order), floors, Array(order.length).fill(0));
+  const { lower, pivots } = cholesky(submatrix(gram, order), floors, Array(order.length).fill(0));
   return rounded.map((_, index) => {
     const column = first + index;
     let inflation = 0;
@@ -41,10 +41,13 @@ export interface Preconditioner {
 }
 
 /** Makes the rounded features orthogonal to the constant and each other, unless they are too nearly dependent. */
-export function findPreconditioner(gram: WideMatrix, rounded: readonly number[]): Preconditioner | undefined {
+export function findPreconditioner(
+  gram: ExtendedMatrix,
+  rounded: readonly number[],
+): Preconditioner | undefined {
   const order = [0, ...rounded];
   const lengths = order.map((feature) => lengthIn(gram, feature));
-  const { lower, pivots } = factorWithin(submatrix(gram, order), ROUNDED_FLOOR);
+  const { lower, pivots } = choleskyWithin(submatrix(gram, order), ROUNDED_FLOOR);
   const [forward, back] = [0, 1].map(() =>
     range(gram.width).map((feature): Sparse => new Map([[feature, ONE]])),
   );

@@ -1,4 +1,4 @@
-import type { FieldType } from "../table/source.ts";
+import type { FieldType } from "../data/source.ts";
 import { joinSql, type Sql, sql } from "./statement.ts";
 
 /** How a column of some SQL type is read. */

@@ -1,6 +1,6 @@
+import type { Sparse } from "../core/extended.ts";
 import { range } from "../core/numbers.ts";
-import type { Sparse } from "../core/wide.ts";
-import { buildMatrix, congruence, type WideMatrix } from "../wasm/matrix.ts";
+import { buildMatrix, congruence, type ExtendedMatrix } from "../wasm/matrix.ts";
 import { type Column, combineColumns } from "./columns.ts";
 import { findPreconditioner, inflations, lengthIn } from "./conditioning.ts";
 import { type Layout, type Products, pairKey, queryProducts } from "./products.ts";
@@ -24,15 +24,15 @@ export async function queryGram(
   layout: Layout,
   monomials: readonly Column[],
   unit: number,
-): Promise<WideMatrix> {
-  const { scan, cells, groupings } = layout;
+): Promise<ExtendedMatrix> {
+  const { scan, strata, groupings } = layout;
   const { n } = layout.fingerprint;
   const { features } = scan.design;
-  const offsets = features.offsets(cells);
+  const offsets = features.offsets(strata);
   const size = offsets[features.groups.length];
   const slices: Slices = 8 * errorOfSum(n, 1) > TOLERATED_ERROR ? 2 : 1;
 
-  // A monomial that multiplies indicators may be dependent within one cell. Sums from different groupings must
+  // A monomial that multiplies indicators may be dependent within one stratum. Sums from different groupings must
   // agree exactly, or indicators that add up to each other would seem not to.
   const small = monomials.length <= SMALL.monomials && n * monomials.length ** 2 <= SMALL.products;
   const exact = new Set(
@@ -43,7 +43,7 @@ export async function queryGram(
   const rounded = () => range(monomials.length).filter((monomial) => monomial > 0 && !exact.has(monomial));
   const toMatrix = (products: Products) =>
     buildMatrix(size, size, (a, b) => products.get(pairKey(a, b)) ?? [0, 0]);
-  const doubtful = (gram: WideMatrix, columns: readonly Column[]) => {
+  const doubtful = (gram: ExtendedMatrix, columns: readonly Column[]) => {
     const candidates = rounded();
     const growth = candidates.length > 0 ? inflations(gram, candidates) : [];
     return candidates.filter((monomial, index) => {
@@ -54,7 +54,7 @@ export async function queryGram(
 
   let columns = monomials;
   let products = await queryProducts(layout, columns, slicesOf);
-  // Every cell had rows when the levels were read.
+  // Every stratum had rows when the levels were read.
   if (range(size).some((feature) => !products.has(pairKey(feature, feature)))) throw tableChanged();
   let gram = toMatrix(products);
   let failing = doubtful(gram, columns);

@@ -1,12 +1,12 @@
 import { LeastsqError } from "../core/error.ts";
-import type { Cells, Features } from "../design/features.ts";
+import type { Features, Strata } from "../design/features.ts";
 
 /** Every two sets need a grouping, so the number of queries grows with the square of this. */
 const MOST_SETS = 200;
 /** A reply of this many values costs less than reading the table again. */
 const SMALL_REPLY = 8_192;
 
-/** The features that one monomial makes in one set: `start` plus the cell. The set −1 has a single cell. */
+/** The features that one monomial makes in one set: `start` plus the stratum. The set −1 has a single stratum. */
 export interface Member {
   readonly set: number;
   readonly monomial: number;
@@ -35,8 +35,8 @@ export function checkSets({ sets }: Features): void {
  * The products of two sets' features are sums grouped by the factors of both. Groupings are joined, to save
  * reading the table, while the reply stays about the size of the matrix.
  */
-export function planGroupings(features: Features, cells: Cells): Grouping[] {
-  const offsets = features.offsets(cells);
+export function planGroupings(features: Features, strata: Strata): Grouping[] {
+  const offsets = features.offsets(strata);
   const budget = Math.max(SMALL_REPLY, 4 * offsets[features.groups.length] ** 2);
   const sides = [{ factors: [] }, ...features.sets].map(({ factors }) => ({
     factors,
@@ -59,7 +59,7 @@ export function planGroupings(features: Features, cells: Cells): Grouping[] {
   // Each row of a reply has its levels, and up to three sums for each product.
   const replySize = (factors: readonly number[], width: number) =>
     factors.reduce(
-      (count, factor) => count * cells[features.set([factor])].length,
+      (count, factor) => count * strata[features.set([factor])].length,
       factors.length + 3 * width,
     );
   const groupings: ((typeof blocks)[number] & { width: number })[] = [];

@@ -1,16 +1,16 @@
+import { Summary, type SummaryContents } from "../accumulate/summary.ts";
+import { estimate } from "../api/estimate.ts";
+import { settleWithoutRows } from "../api/memory.ts";
+import { type FitOptions, SUMMARY_RULES, type SummaryOptions } from "../api/options.ts";
+import { planDesign } from "../api/plan.ts";
 import { checkOptions } from "../core/options.ts";
 import { chooseFrame } from "../design/frame.ts";
-import { estimate } from "../fit/estimate.ts";
-import { settleWithoutRows } from "../fit/memory.ts";
-import { type FitOptions, SUMMARY_RULES, type SummaryOptions } from "../fit/options.ts";
-import { planDesign } from "../fit/plan.ts";
 import { Model } from "../model/model.ts";
-import { Summary, type SummaryContents } from "../summary/summary.ts";
 import { buildMatrix } from "../wasm/matrix.ts";
 import { monomialColumns } from "./columns.ts";
 import { queryGram } from "./gram.ts";
 import { checkSets, planGroupings } from "./groupings.ts";
-import { queryCells } from "./levels.ts";
+import { queryStrata } from "./levels.ts";
 import { Scan } from "./scan.ts";
 import { surveyRows } from "./survey.ts";
 import { openTable, type SqlTable } from "./table.ts";
@@ -56,24 +56,24 @@ async function summarizeTable(
   const { features } = design;
   checkSets(features);
   const scan = new Scan(table, design);
-  const { cells, warnings } = await queryCells(scan);
+  const { strata, warnings } = await queryStrata(scan);
   const survey = await surveyRows(scan);
   const { fingerprint, extents, omitted, logWeights } = survey;
   const frame = chooseFrame(extents, design.weights !== undefined);
 
-  const size = features.offsets(cells)[features.groups.length];
+  const size = features.offsets(strata)[features.groups.length];
   let gram = buildMatrix(size, size, () => [0, 0]);
   if (fingerprint.n > 0) {
     const { columns, unit } = monomialColumns(scan, survey, frame);
     gram = await queryGram(
-      { scan, fingerprint, cells, groupings: planGroupings(features, cells) },
+      { scan, fingerprint, strata, groupings: planGroupings(features, strata) },
       columns,
       unit,
     );
   }
   return {
     design,
-    moments: { n: fingerprint.n, logWeights, extents, frame, cells, gram },
+    moments: { n: fingerprint.n, logWeights, extents, frame, strata, gram },
     omitted,
     notes: warnings,
   };

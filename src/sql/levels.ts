@@ -2,14 +2,14 @@ import type { Warning } from "../core/error.ts";
 import { LIMITS } from "../core/limits.ts";
 import { range, sum } from "../core/numbers.ts";
 import { quote } from "../core/text.ts";
-import { checkCount } from "../design/cells.ts";
+import { CellReader } from "../data/cells/cell-reader.ts";
+import { formatDate } from "../data/cells/dates.ts";
+import { type Notes, noteWarnings } from "../data/cells/notes.ts";
+import { PLAIN_NUMBER } from "../data/cells/numbers.ts";
+import { cleanText } from "../data/fields.ts";
 import type { Design } from "../design/design.ts";
-import { type Cells, checkWidth, compareCells } from "../design/features.ts";
-import { CellReader } from "../table/cell-reader.ts";
-import { formatDate } from "../table/dates.ts";
-import { cleanText } from "../table/fields.ts";
-import { type Notes, noteWarnings } from "../table/notes.ts";
-import { PLAIN_NUMBER } from "../table/numbers.ts";
+import { checkWidth, compareStrata, type Strata } from "../design/features.ts";
+import { checkCount } from "../design/strata.ts";
 import type { Scan } from "./scan.ts";
 import { type Sql, sql } from "./statement.ts";
 
@@ -36,26 +36,26 @@ export function groupBy(first: number, count: number): string {
   return count === 0 ? "" : `GROUP BY ${range(count).map((index) => first + index + 1)}`;
 }
 
-/** The cells that usable rows fall in. Texts that turn out to be missing values are added to the scan's. */
-export async function queryCells(scan: Scan): Promise<{ cells: Cells; warnings: Warning[] }> {
+/** The strata that usable rows fall in. Texts that turn out to be missing values are added to the scan's. */
+export async function queryStrata(scan: Scan): Promise<{ strata: Strata; warnings: Warning[] }> {
   const { design } = scan;
   const { sets, groups } = design.features;
   const notes: Notes = new Map();
-  const cells: string[][][] = [];
+  const strata: string[][][] = [];
   const order = [...sets.keys()].sort((a, b) => sets[a].factors.length - sets[b].factors.length);
   for (const first of [FIRST_ROWS, undefined]) {
     let whole = true;
     for (const set of order) {
       const found = await querySet(scan, set, notes, first);
-      // The rows with a new blank are left out now, and may have been the only ones in other cells.
-      if (found.blank) return queryCells(scan);
-      cells[set] = found.cells;
+      // The rows with a new blank are left out now, and may have been the only ones in other strata.
+      if (found.blank) return queryStrata(scan);
+      strata[set] = found.strata;
       whole &&= found.rows < FIRST_ROWS;
     }
-    checkWidth(design.features.offsets(cells)[groups.length]);
+    checkWidth(design.features.offsets(strata)[groups.length]);
     if (whole) break;
   }
-  return { cells, warnings: [...noteWarnings(notes), ...numbersAsLevels(design, cells)] };
+  return { strata, warnings: [...noteWarnings(notes), ...numbersAsLevels(design, strata)] };
 }
 
 async function querySet(scan: Scan, set: number, notes: Notes, first?: number) {
@@ -65,7 +65,7 @@ async function querySet(scan: Scan, set: number, notes: Notes, first?: number) {
     tail: sql`${groupBy(1, factors.length)} LIMIT ${String(MOST_TEXTS)}`,
     first,
   });
-  const cells = new Map<string, string[]>();
+  const strata = new Map<string, string[]>();
   const before = countBlanks(scan);
   for (const [, ...texts] of rows) {
     const labels = factors.map((factor, index) => {
@@ -73,11 +73,11 @@ async function querySet(scan: Scan, set: number, notes: Notes, first?: number) {
       if (label === undefined) scan.blanks[design.factors[factor].input].add(String(texts[index]));
       return label ?? "";
     });
-    if (!labels.includes("")) cells.set(JSON.stringify(labels), labels);
+    if (!labels.includes("")) strata.set(JSON.stringify(labels), labels);
   }
-  checkCount(design, set, rows.length < MOST_TEXTS ? cells.size : rows.length);
+  checkCount(design, set, rows.length < MOST_TEXTS ? strata.size : rows.length);
   return {
-    cells: [...cells.values()].sort(compareCells),
+    strata: [...strata.values()].sort(compareStrata),
     rows: sum(rows.map(([count]) => Number(count))),
     blank: countBlanks(scan) > before,
   };
@@ -88,10 +88,10 @@ function countBlanks({ blanks }: Scan): number {
 }
 
 /** A file's column of numerals is numeric, but a table's is what it was declared to be. */
-function numbersAsLevels(design: Design, cells: Cells): Warning[] {
+function numbersAsLevels(design: Design, strata: Strata): Warning[] {
   return design.factors.flatMap(({ label, input }, factor) => {
     const { name, type } = design.inputs[input];
-    const levels = cells[design.features.set([factor])].flat();
+    const levels = strata[design.features.set([factor])].flat();
     const numerals = levels.length > 0 && levels.every((level) => PLAIN_NUMBER.test(level));
     if (type !== "text" || label !== name || !numerals) return [];
     const message = `Column ${quote(name)} is declared as text, so its numbers are levels. For a slope, fit a view that casts it.`;

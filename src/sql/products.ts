@@ -1,5 +1,5 @@
-import { add, type Wide } from "../core/wide.ts";
-import { type Cells, indexCells } from "../design/features.ts";
+import { add, type Extended } from "../core/extended.ts";
+import { indexStrata, type Strata } from "../design/features.ts";
 import type { Column } from "./columns.ts";
 import type { Grouping, Member } from "./groupings.ts";
 import { factorColumns, groupBy, labelOf } from "./levels.ts";
@@ -11,12 +11,12 @@ import { type Slices, sumWriter } from "./sums.ts";
 export interface Layout {
   readonly scan: Scan;
   readonly fingerprint: Fingerprint;
-  readonly cells: Cells;
+  readonly strata: Strata;
   readonly groupings: readonly Grouping[];
 }
 
 /** Inner products of features, by `pairKey`. One that no row adds to is left out. */
-export type Products = Map<number, Wide>;
+export type Products = Map<number, Extended>;
 
 export function pairKey(a: number, b: number): number {
   return a < b ? pairKey(b, a) : (a * (a + 1)) / 2 + b;
@@ -73,7 +73,7 @@ function divide(requests: Iterable<Request>, most: number): Request[][] {
 }
 
 async function ask(
-  { scan, cells, fingerprint }: Layout,
+  { scan, strata, fingerprint }: Layout,
   factors: readonly number[],
   requests: readonly Request[],
   products: Products,
@@ -87,7 +87,7 @@ async function ask(
   const rows = await scan.select(outputs, { tail: sql`${groupBy(2, factors.length)}` });
   readFingerprint(rows, fingerprint);
 
-  const finders = cells.map(indexCells);
+  const finders = strata.map(indexStrata);
   for (const row of rows) {
     const labels = factors.map((factor, index) => labelOf(design, factor, row[2 + index]) ?? "");
     const found: (number | undefined)[] = [];
@@ -96,13 +96,13 @@ async function ask(
       found[set] ??= finders[set](
         design.features.sets[set].factors.map((factor) => labels[factors.indexOf(factor)]),
       );
-      const cell = found[set];
-      if (cell === undefined) throw tableChanged();
-      return start + cell;
+      const stratum = found[set];
+      if (stratum === undefined) throw tableChanged();
+      return start + stratum;
     };
     let at = 2 + factors.length;
     for (const { sums, targets } of requests) {
-      const total = sums.reduce((sum: Wide) => add(sum, [scan.receive(row[at++]), 0]), [0, 0]);
+      const total = sums.reduce((sum: Extended) => add(sum, [scan.receive(row[at++]), 0]), [0, 0]);
       for (const [a, b] of targets) {
         const key = pairKey(featureOf(a), featureOf(b));
         products.set(key, add(products.get(key) ?? [0, 0], total));

@@ -1,6 +1,6 @@
 import { LeastsqError } from "../core/error.ts";
+import { findField } from "../data/fields.ts";
 import type { Design } from "../design/design.ts";
-import { findField } from "../table/fields.ts";
 import type { Dialect } from "./dialects.ts";
 import { inline, joinSql, type Sql, sql, writeSelect } from "./statement.ts";
 import type { OpenTable } from "./table.ts";

@@ -1,7 +1,7 @@
+import { momentsTask } from "../accumulate/first-pass.ts";
+import type { Omitted } from "../accumulate/moments.ts";
 import { LeastsqError } from "../core/error.ts";
 import type { Extents } from "../design/frame.ts";
-import { foldTask } from "../summary/fold.ts";
-import type { Omitted } from "../summary/moments.ts";
 import { translateAtoms } from "./arithmetic.ts";
 import { flush } from "./columns.ts";
 import { type Fingerprint, fingerprintOutputs, readFingerprint, type Scan } from "./scan.ts";
@@ -105,7 +105,7 @@ async function refuseBadRow(scan: Scan): Promise<void> {
       ? Float64Array.of(scan.receive(row[input]))
       : { codes: Int32Array.of(0), labels: [String(row[input])] },
   );
-  foldTask({ spec: design.spec, exact: false }, design).run({
+  momentsTask({ spec: design.spec, precise: false }, design).run({
     index: 0,
     length: 1,
     columns,

@@ -1,8 +1,8 @@
 import { LeastsqError } from "../core/error.ts";
 import { checkOptions, isFunction, isOneOf, isText, type Rules } from "../core/options.ts";
 import { printable, quote } from "../core/text.ts";
-import { cleanText } from "../table/fields.ts";
-import type { Field } from "../table/source.ts";
+import { cleanText } from "../data/fields.ts";
+import type { Field } from "../data/source.ts";
 import { DIALECTS, type Dialect, quoteIdentifier, type Reading } from "./dialects.ts";
 import { maskPasswords } from "./passwords.ts";
 

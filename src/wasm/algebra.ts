@@ -15,21 +15,28 @@ interface Kernel {
   gather(target: Address, source: Address, picks: Address, rows: number): void;
   blockBytes(dense: number): number;
   describe(recipes: Address, dense: number, groups: Address, groupCount: number, block: Address): void;
-  fold(gram: Address, size: number, rows: number, weights: Address, slices: number, spare: Address): void;
+  innerProducts(
+    gram: Address,
+    size: number,
+    rows: number,
+    weights: Address,
+    slices: number,
+    spare: Address,
+  ): void;
   combine(out: Address, vector: Address, size: number, rows: number): void;
   project(out: Address, vectors: Address, count: number, size: number, rows: number, square: boolean): void;
   scatter(out: Address, size: number, bins: Address, factors: Address, rows: number): void;
   evaluate(rows: Address, z: Address, size: number, n: number, theta: Address, gradient: Address): number;
   combineRows(target: Address, source: Address, width: number, operations: Address, count: number): void;
   transpose(target: Address, source: Address, height: number, width: number): void;
-  factor(
+  cholesky(
     gram: Address,
     lower: Address,
     size: number,
     floors: Address,
     noise: Address,
     pivots: Address,
-    wide: boolean,
+    extended: boolean,
   ): void;
   inflation(lower: Address, size: number, first: number, squares: Address, pivots: Address): number;
 }

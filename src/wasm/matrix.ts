@@ -1,8 +1,8 @@
-import { ONE, type Sparse, type Wide } from "../core/wide.ts";
+import { type Extended, ONE, type Sparse } from "../core/extended.ts";
 import { type Address, type Arena, withKernel } from "./algebra.ts";
 
 /** A double-double matrix as the kernel lays it out: each row is its high parts, then its low parts. */
-export interface WideMatrix {
+export interface ExtendedMatrix {
   readonly height: number;
   readonly width: number;
   readonly values: Float64Array;
@@ -18,11 +18,11 @@ export function lengthOf(height: number, width: number): number {
 }
 
 /** An entry, rounded to a double. */
-export function entry({ width, values }: WideMatrix, row: number, column: number): number {
+export function entry({ width, values }: ExtendedMatrix, row: number, column: number): number {
   return values[2 * row * gapOf(width) + column];
 }
 
-export function wideEntry({ width, values }: WideMatrix, row: number, column: number): Wide {
+export function extendedEntry({ width, values }: ExtendedMatrix, row: number, column: number): Extended {
   const at = 2 * row * gapOf(width) + column;
   return [values[at], values[at + gapOf(width)]];
 }
@@ -30,8 +30,8 @@ export function wideEntry({ width, values }: WideMatrix, row: number, column: nu
 export function buildMatrix(
   height: number,
   width: number,
-  entryAt: (row: number, column: number) => Wide,
-): WideMatrix {
+  entryAt: (row: number, column: number) => Extended,
+): ExtendedMatrix {
   const gap = gapOf(width);
   const values = new Float64Array(2 * height * gap);
   for (let row = 0; row < height; row++) {
@@ -45,25 +45,26 @@ export function buildMatrix(
 }
 
 /** The non-zero entries of a row. */
-export function sparseRow(matrix: WideMatrix, row: number): Sparse {
+export function sparseRow(matrix: ExtendedMatrix, row: number): Sparse {
   const entries: Sparse = new Map();
   for (let column = 0; column < matrix.width; column++) {
-    if (entry(matrix, row, column) !== 0) entries.set(column, wideEntry(matrix, row, column));
+    if (entry(matrix, row, column) !== 0) entries.set(column, extendedEntry(matrix, row, column));
   }
   return entries;
 }
 
-export function takeMatrix(arena: Arena, address: Address, height: number, width: number): WideMatrix {
+export function takeMatrix(arena: Arena, address: Address, height: number, width: number): ExtendedMatrix {
   return { height, width, values: arena.take(address, lengthOf(height, width)) };
 }
 
-/** Row operations as the kernel takes them: add factor × source row to target row. */
+/** Row operations as the kernel takes them: add multiplier × source row to target row. */
 type Operations = number[];
 
 function operationsOf(rows: readonly Sparse[]): Operations {
   const operations: Operations = [];
   for (let target = 0; target < rows.length; target++) {
-    for (const [source, factor] of rows[target]) operations.push(target, source, factor[0], factor[1]);
+    for (const [source, multiplier] of rows[target])
+      operations.push(target, source, multiplier[0], multiplier[1]);
   }
   return operations;
 }
@@ -85,7 +86,7 @@ function transposed(arena: Arena, source: Address, height: number, width: number
   return target;
 }
 
-export function addMatrices(a: WideMatrix, b: WideMatrix): WideMatrix {
+export function addMatrices(a: ExtendedMatrix, b: ExtendedMatrix): ExtendedMatrix {
   return withKernel((arena) => {
     const operations: Operations = [];
     for (let row = 0; row < a.height; row++) operations.push(row, row, 1, 0);
@@ -95,7 +96,7 @@ export function addMatrices(a: WideMatrix, b: WideMatrix): WideMatrix {
 }
 
 /** The inner products of linear combinations of vectors, from those of the vectors: B G Bᵀ. */
-export function congruence(gram: WideMatrix, combinations: readonly Sparse[]): WideMatrix {
+export function congruence(gram: ExtendedMatrix, combinations: readonly Sparse[]): ExtendedMatrix {
   const size = combinations.length;
   const operations = operationsOf(combinations);
   return withKernel((arena) => {
@@ -117,7 +118,7 @@ export function congruence(gram: WideMatrix, combinations: readonly Sparse[]): W
 }
 
 /** The inner products of some of the vectors. */
-export function submatrix(gram: WideMatrix, indices: readonly number[]): WideMatrix {
+export function submatrix(gram: ExtendedMatrix, indices: readonly number[]): ExtendedMatrix {
   return congruence(
     gram,
     indices.map((index) => new Map([[index, ONE]])),
@@ -125,10 +126,14 @@ export function submatrix(gram: WideMatrix, indices: readonly number[]): WideMat
 }
 
 /** Bᵀ Mᵀ, for the sparse rows of B, which have `height` entries. */
-export function expandTransposed(matrix: WideMatrix, rows: readonly Sparse[], height: number): WideMatrix {
+export function expandTransposed(
+  matrix: ExtendedMatrix,
+  rows: readonly Sparse[],
+  height: number,
+): ExtendedMatrix {
   const operations: Operations = [];
   rows.forEach((row, source) => {
-    for (const [target, factor] of row) operations.push(target, source, factor[0], factor[1]);
+    for (const [target, multiplier] of row) operations.push(target, source, multiplier[0], multiplier[1]);
   });
   return withKernel((arena) => {
     const turned = transposed(arena, arena.put(matrix.values), matrix.height, matrix.width);
@@ -144,10 +149,11 @@ export function expandTransposed(matrix: WideMatrix, rows: readonly Sparse[], he
 }
 
 /** V⁻¹ Mᵀ by back substitution, for the unit upper-triangular V whose columns hold `above` over the diagonal. */
-export function substituteTransposed(matrix: WideMatrix, above: readonly Sparse[]): WideMatrix {
+export function substituteTransposed(matrix: ExtendedMatrix, above: readonly Sparse[]): ExtendedMatrix {
   const operations: Operations = [];
   for (let source = above.length - 1; source > 0; source--) {
-    for (const [target, factor] of above[source]) operations.push(target, source, -factor[0], -factor[1]);
+    for (const [target, multiplier] of above[source])
+      operations.push(target, source, -multiplier[0], -multiplier[1]);
   }
   return withKernel((arena) => {
     const turned = transposed(arena, arena.put(matrix.values), matrix.height, matrix.width);

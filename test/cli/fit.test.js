@@ -158,7 +158,7 @@ test("compare gives R's F test of nested models", () => {
 test.each(["snappy", "gzip-v2", "brotli", "lz4", "polars-zstd"])(
   "the built command reads %s.parquet",
   (name) => {
-    const file = join(ROOT, `test/formats/fixtures/${name}.parquet`);
+    const file = join(ROOT, `test/read/fixtures/${name}.parquet`);
     expectNear(estimates(workspace().json(["fit", file, "-f", "price ~ 1"])), [(0.3 - 12.34 + 5) / 3]);
   },
 );

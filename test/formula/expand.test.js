@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { LeastsqError } from "../../src/core/error.ts";
 import { LIMITS } from "../../src/core/limits.ts";
+import { findField } from "../../src/data/fields.ts";
 import { columnsOf, expandFormula, quoteName } from "../../src/formula/expand.ts";
-import { findField } from "../../src/table/fields.ts";
 import recorded from "../reference/fixtures/terms.json";
 
 const anyName = (dot = ["a", "b", "y", "c"]) => ({ dot, resolve: (name) => name });

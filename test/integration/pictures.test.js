@@ -1,8 +1,8 @@
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { analyze } from "../../src/index.ts";
-import { PLOT_KINDS, surfacePlot } from "../../src/plot/index.ts";
-import { awkwardFits, houses } from "../plot/support.js";
+import { PLOT_KINDS, surfacePlot } from "../../src/output/plot/index.ts";
+import { awkwardFits, houses } from "../output/plot/support.js";
 
 let browser;
 let page;

@@ -76,7 +76,7 @@ describe("choosing data", () => {
   });
 
   test.each(["snappy", "gzip-v2", "brotli", "lz4", "polars-zstd"])("so does Parquet: %s", async (name) => {
-    const file = inProject(`test/formats/fixtures/${name}.parquet`);
+    const file = inProject(`test/read/fixtures/${name}.parquet`);
     const page = await open(file);
     await typeFormula(page, "price ~ unsigned");
     await tableOf(page).toEqual(fitted(`'${file}' -f 'price ~ unsigned'`));

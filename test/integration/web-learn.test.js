@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { reader } from "../plot/support.js";
+import { reader } from "../output/plot/support.js";
 import { cellsOf, eventually, typeFormula, usePage } from "../support/page.js";
 import { hasReferenceData, referencePath } from "../support/reference-data.js";
 

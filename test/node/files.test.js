@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { openFiles } from "../../src/node/files.ts";
-import { readAll, readColumns, readEcho, scratchFile, scratchFolder } from "../formats/helpers.js";
+import { readAll, readColumns, readEcho, scratchFile, scratchFolder } from "../read/helpers.js";
 
 const CSV = "x,y\n1,2\n3,5\n";
 const TABLE = { x: [1, 3], y: [2, 5] };

@@ -7,7 +7,7 @@ import { parquetWriteBuffer } from "hyparquet-writer";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { fit } from "../../dist/index.js";
 import { analyzeFile, fitFile, fitParallel, readModel, saveModel, summarizeFile } from "../../dist/node.js";
-import { scratchFile, scratchFolder } from "../formats/helpers.js";
+import { scratchFile, scratchFolder } from "../read/helpers.js";
 import { seeded } from "../support/random.js";
 
 const D = "x,y\n1,1\n2,3\n3,2\n4,5\n";

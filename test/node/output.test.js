@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { build } from "tsdown";
 import { beforeAll, describe, expect, test } from "vitest";
 import { checkOutputs, writeAtomic, writeTogether } from "../../src/node/output.ts";
-import { scratchFolder } from "../formats/helpers.js";
+import { scratchFolder } from "../read/helpers.js";
 
 const read = (path) => fs.readFileSync(path, "utf8");
 

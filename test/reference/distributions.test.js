@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { chiSquareTail, fTail, normalQuantile, tCritical, tTail } from "../../src/model/distributions.ts";
+import { chiSquareTail, fTail, normalQuantile, tCritical, tTail } from "../../src/inference/distributions.ts";
 import recorded from "./fixtures/distributions.json";
 
 test.each([

@@ -1,0 +1,43 @@
+// Double-double ("extended") arithmetic on two lanes: a number is the unevaluated sum high + low.
+
+/** a + b − sum, exactly, where sum is the rounded a + b (Knuth). */
+export function sumError(a: v128, b: v128, sum: v128): v128 {
+  const part = f64x2.sub(sum, a);
+  return f64x2.add(f64x2.sub(a, f64x2.sub(sum, part)), f64x2.sub(b, part));
+}
+
+/** The upper 26 bits (Veltkamp), so that products of halves are exact without a fused multiply-add. */
+function upperHalf(a: v128): v128 {
+  const spread = f64x2.mul(a, f64x2.splat(134217729));
+  return f64x2.sub(spread, f64x2.sub(spread, a));
+}
+
+/** a × b − product, exactly, where product is the rounded a × b (Dekker). */
+export function productError(a: v128, b: v128, product: v128): v128 {
+  const aUpper = upperHalf(a);
+  const bUpper = upperHalf(b);
+  const aLower = f64x2.sub(a, aUpper);
+  const bLower = f64x2.sub(b, bUpper);
+  const most = f64x2.add(f64x2.sub(f64x2.mul(aUpper, bUpper), product), f64x2.mul(aUpper, bLower));
+  return f64x2.add(f64x2.add(most, f64x2.mul(aLower, bUpper)), f64x2.mul(aLower, bLower));
+}
+
+/** The low part of a extended product whose high part is `product`. */
+export function productLow(aHigh: v128, aLow: v128, bHigh: v128, bLow: v128, product: v128): v128 {
+  const cross = f64x2.add(f64x2.mul(aHigh, bLow), f64x2.mul(aLow, bHigh));
+  return f64x2.add(productError(aHigh, bHigh, product), cross);
+}
+
+/** Adds two extended numbers to the two stored at `at`, whose low parts are `gap` bytes on. */
+export function accumulate(at: usize, gap: usize, high: v128, low: v128): void {
+  const old = v128.load(at);
+  const sum = f64x2.add(old, high);
+  const error = f64x2.add(sumError(old, high, sum), f64x2.add(v128.load(at + gap), low));
+  const total = f64x2.add(sum, error);
+  v128.store(at, total);
+  v128.store(at + gap, f64x2.sub(error, f64x2.sub(total, sum)));
+}
+
+export function laneSum(pair: v128): f64 {
+  return f64x2.extract_lane(pair, 0) + f64x2.extract_lane(pair, 1);
+}

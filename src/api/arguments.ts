@@ -1,0 +1,42 @@
+import { checkOptions, isList, pickOptions } from "../core/options.ts";
+import { type Matrix, matrixSource, type TableData, tableSource, withColumn } from "../data/memory.ts";
+import { CELL_RULES, type CellOptions } from "../data/read-options.ts";
+import type { SyncSource } from "../data/source.ts";
+import type { FitOptions } from "./options.ts";
+
+/** A table with a formula, which may be left out, or a matrix with a response. */
+export type DataArguments<Options> =
+  | [data: TableData, formula?: string, options?: Options & CellOptions]
+  | [data: TableData, options: Options & CellOptions]
+  | [X: Matrix, y: ArrayLike<unknown>, options?: Options & CellOptions];
+
+/** Data in memory as a source, with any weights and clusters given as lists turned into columns of it. */
+export function readArguments<Options extends Pick<FitOptions, "weights" | "cluster">>([
+  data,
+  second,
+  third,
+]: DataArguments<Options>): { source: SyncSource; formula?: string; options: Options } {
+  const optionsSecond =
+    typeof second === "object" && second !== null && !isList(second) && third === undefined;
+  let options = ((optionsSecond ? second : third) ?? {}) as Options;
+  const cells = pickOptions(options as CellOptions, CELL_RULES);
+  if (Object.keys(cells).length > 0) {
+    checkOptions(cells, CELL_RULES);
+    options = Object.fromEntries(Object.entries(options).filter(([name]) => !(name in cells))) as Options;
+  }
+  let source = isList(second)
+    ? matrixSource(data as Matrix, second, cells)
+    : tableSource(data as TableData, cells);
+  for (const option of ["weights", "cluster"] as const) {
+    const values = options[option];
+    if (!isList(values)) continue;
+    const name = `(${option})`;
+    source = withColumn(source, name, values, cells);
+    options = { ...options, [option]: name };
+  }
+  return {
+    source,
+    formula: optionsSecond || isList(second) ? undefined : (second as string | undefined),
+    options,
+  };
+}

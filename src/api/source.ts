@@ -1,0 +1,30 @@
+import type { Summary } from "../accumulate/summary.ts";
+import type { Source } from "../data/source.ts";
+import type { Model } from "../model/model.ts";
+import { carryOut } from "../run/pass.ts";
+import type { FitOptions, SummaryOptions } from "./options.ts";
+import { type Analysis, planAnalysis, planFit, planSummary } from "./plan.ts";
+
+/**
+ * `fit` on a source that `openSource` opened. The source stays open for further fits.
+ *
+ * @example
+ * const model = await fitSource(await openSource(file), "price ~ area");
+ */
+export function fitSource(source: Source, formula?: string, options: FitOptions = {}): Promise<Model> {
+  return carryOut(planFit(source, formula, options));
+}
+
+/** `analyze` on an open source. */
+export function analyzeSource(source: Source, formula?: string, options: FitOptions = {}): Promise<Analysis> {
+  return carryOut(planAnalysis(source, formula, options));
+}
+
+/** `summarize` on an open source. */
+export function summarizeSource(
+  source: Source,
+  formula?: string,
+  options: SummaryOptions = {},
+): Promise<Summary> {
+  return carryOut(planSummary(source, formula, options));
+}

@@ -1,0 +1,103 @@
+import { allocateDoubles } from "../core/doubles.ts";
+import type { Place } from "../core/error.ts";
+import { CellReader } from "./cells/cell-reader.ts";
+import type { ColumnFormat } from "./cells/column-format.ts";
+import type { Notes } from "./cells/notes.ts";
+import type { Batch, Column, ColumnRequest, LabelColumn } from "./source.ts";
+
+/** Where a batch's cells are: `length` of them in each requested column, from `start`. */
+export interface Cells {
+  readonly index: number;
+  readonly start: number;
+  readonly length: number;
+  /** One array of JavaScript values for each requested column, in the order requested. A date field's Float64Array holds days. */
+  readonly columns: readonly ArrayLike<unknown>[];
+  /** The place of a row of the batch, counted from 0. */
+  readonly locate: (row: number) => Place;
+}
+
+/** Turns arrays of JavaScript values into batches. Each batch reuses the buffers of the one before. */
+export class BatchBuilder {
+  readonly readers: readonly CellReader[];
+  private readonly formats: readonly ColumnFormat[];
+  private readonly requests: readonly ColumnRequest[];
+  private readonly buffers: Float64Array[] = [];
+  private locate: Cells["locate"] = () => ({});
+
+  /** `formats` has one entry for each of the source's fields. */
+  constructor(formats: readonly ColumnFormat[], requests: readonly ColumnRequest[], notes: Notes) {
+    this.formats = formats;
+    this.requests = requests;
+    const locate = (row: number) => this.locate(row);
+    this.readers = requests.map(({ field, type }) => new CellReader(formats[field], type, notes, locate));
+  }
+
+  build({ index, start, length, columns, locate }: Cells): Batch {
+    this.locate = locate;
+    return {
+      index,
+      length,
+      locate,
+      columns: columns.map((cells, at) => this.convert(at, cells, start, length)),
+    };
+  }
+
+  private convert(at: number, cells: ArrayLike<unknown>, start: number, length: number): Column {
+    const reader = this.readers[at];
+    const { field, type, as } = this.requests[at];
+    const isPlain = as === "number" && reader.plainMark !== undefined;
+    const isDays = as === "number" && type === "date" && this.formats[field].type === "date";
+    if (cells instanceof Float64Array && (isDays || (isPlain && !this.formats[field].na))) {
+      return cells.length === length ? cells : cells.subarray(start, start + length);
+    }
+    if (!(this.buffers[at]?.length >= length)) this.buffers[at] = allocateDoubles(length);
+    const buffer = this.buffers[at];
+    if (as === "label")
+      return codeLabels(cells, start, new Int32Array(buffer.buffer, buffer.byteOffset, length), reader);
+    const values = buffer.length === length ? buffer : buffer.subarray(0, length);
+    if (!isPlain) readEach(cells, start, values, reader);
+    else if (ArrayBuffer.isView(cells) && typeof cells[start] === "number") {
+      values.set((cells as Float32Array).subarray(start, start + length));
+    } else copyNumbers(cells, start, values, reader);
+    if (isPlain) reader.dropListed(values);
+    return values;
+  }
+}
+
+function copyNumbers(
+  cells: ArrayLike<unknown>,
+  start: number,
+  values: Float64Array,
+  reader: CellReader,
+): void {
+  for (let row = 0; row < values.length; row++) {
+    const cell = cells[start + row];
+    values[row] = typeof cell === "number" ? cell : reader.number(cell, row);
+  }
+}
+
+function readEach(cells: ArrayLike<unknown>, start: number, values: Float64Array, reader: CellReader): void {
+  for (let row = 0; row < values.length; row++) values[row] = reader.number(cells[start + row], row);
+}
+
+function codeLabels(
+  cells: ArrayLike<unknown>,
+  start: number,
+  codes: Int32Array,
+  reader: CellReader,
+): LabelColumn {
+  const byCell = new Map<unknown, number>();
+  const byLabel = new Map<string, number>();
+  for (let row = 0; row < codes.length; row++) {
+    const cell = cells[start + row];
+    let code = byCell.get(cell);
+    if (code === undefined) {
+      const label = reader.label(cell, row);
+      code = label === undefined ? -1 : (byLabel.get(label) ?? byLabel.size);
+      if (label !== undefined) byLabel.set(label, code);
+      byCell.set(cell, code);
+    }
+    codes[row] = code;
+  }
+  return { codes, labels: [...byLabel.keys()] };
+}

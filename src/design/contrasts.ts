@@ -1,0 +1,171 @@
+import { LeastsqError } from "../core/error.ts";
+import { type Extended, negate, ONE, type Sparse } from "../core/extended.ts";
+import { quote, suggest } from "../core/text.ts";
+import { ascending, type Design, type Part } from "./design.ts";
+import { checkWidth, indexStrata, type Strata } from "./features.ts";
+import type { Frame } from "./frame.ts";
+
+/** A column of R's model matrix. */
+export interface DesignColumn {
+  readonly name: string;
+  /** Index into the design's terms; −1 for the intercept and the response. */
+  readonly term: number;
+  readonly atoms: readonly number[];
+  readonly hasIndicator: boolean;
+  /** The column is `unit` times this combination of features. Keeping them apart avoids overflow. */
+  readonly vector: Sparse;
+  readonly unit: number;
+}
+
+export interface DesignColumns {
+  readonly predictors: readonly DesignColumn[];
+  readonly response: DesignColumn;
+  /** Of each factor, the reference first. */
+  readonly levels: readonly (readonly string[])[];
+}
+
+export const INTERCEPT: DesignColumn = {
+  name: "(Intercept)",
+  term: -1,
+  atoms: [],
+  hasIndicator: false,
+  vector: new Map([[0, ONE]]),
+  unit: 1,
+};
+
+/** What the rows decide about the features: their shifts and scales, and the levels that occur. */
+interface Observed {
+  readonly frame: Frame;
+  readonly strata: Strata;
+}
+
+interface Choice {
+  readonly name: string;
+  readonly atoms: readonly number[];
+  readonly levels: readonly { readonly factor: number; readonly label: string }[];
+}
+
+/** Chooses contrasts as R does, now that the levels are known, and writes each column in terms of features. */
+export function designColumns(design: Design, observed: Observed): DesignColumns {
+  const levels = design.factors.map((_, factor) => levelsOf(design, observed, factor));
+  const toColumn = columnWriter(design, observed, levels);
+  const predictors = design.intercept ? [INTERCEPT] : [];
+  let constantSpanned = design.intercept;
+  design.terms.forEach((term, index) => {
+    let choices: Choice[] = [];
+    for (const part of term) {
+      let options: Choice[];
+      if ("powers" in part) {
+        options = part.powers.map(({ suffix, atoms }) => ({ name: part.label + suffix, atoms, levels: [] }));
+      } else {
+        const { factor } = part;
+        // A single level keeps its column, so that it is named as aliased instead of vanishing.
+        const contrasts = constantSpanned && levels[factor].length > 1 && hasMargin(design, index, part);
+        constantSpanned = true;
+        options = levels[factor]
+          .slice(contrasts ? 1 : 0)
+          .map((label) => ({ name: part.label + label, atoms: [], levels: [{ factor, label }] }));
+      }
+      checkWidth(predictors.length + (choices.length || 1) * options.length);
+      choices =
+        part === term[0]
+          ? options
+          : options.flatMap((option) => choices.map((choice) => interact(choice, option)));
+    }
+    for (const choice of choices) predictors.push(toColumn(choice, index));
+  });
+  const { label, atom } = design.response;
+  return { predictors, response: toColumn({ name: label, atoms: [atom], levels: [] }, -1), levels };
+}
+
+function interact(a: Choice, b: Choice): Choice {
+  return { name: `${a.name}:${b.name}`, atoms: [...a.atoms, ...b.atoms], levels: [...a.levels, ...b.levels] };
+}
+
+/** R drops a factor's reference level from a term if an earlier term holds the rest of that term. */
+function hasMargin({ terms }: Design, index: number, factor: Part): boolean {
+  const rest = terms[index].filter((part) => part !== factor);
+  return rest.length === 0 || terms.slice(0, index).some((term) => rest.every((part) => term.includes(part)));
+}
+
+function levelsOf(design: Design, observed: Observed, factor: number): string[] {
+  const { input, reference } = design.factors[factor];
+  const { name, type } = design.inputs[input];
+  const levels = observed.strata[design.features.set([factor])].flat();
+  levels.sort(type === "number" ? (a, b) => Number(a) - Number(b) : byCodePoint);
+  if (reference === undefined) return levels;
+  if (!levels.includes(reference)) {
+    throw new LeastsqError(
+      "UNKNOWN_LEVEL",
+      `The reference level ${quote(reference)} is in none of the rows used.`,
+      {
+        place: { column: name },
+        value: reference,
+        remedy: suggest(reference, levels),
+      },
+    );
+  }
+  return [reference, ...levels.filter((level) => level !== reference)];
+}
+
+/** JavaScript's own order compares UTF-16 units, which puts emoji before some letters. */
+function byCodePoint(a: string, b: string): number {
+  let index = 0;
+  while (index < a.length && a[index] === b[index]) index++;
+  return (a.codePointAt(index) ?? -1) - (b.codePointAt(index) ?? -1);
+}
+
+function columnWriter(design: Design, { frame, strata }: Observed, levels: readonly string[][]) {
+  const { features } = design;
+  const offsets = frame.shift.map((shift, atom): Extended => [shift / frame.scale[atom], 0]);
+  const starts = features.offsets(strata);
+  const finders = strata.map(indexStrata);
+
+  return (choice: Choice, term: number): DesignColumn => {
+    const atoms = choice.atoms.length > 1 ? choice.atoms.toSorted(ascending) : choice.atoms;
+    const numeric = features.expand(features.monomial(atoms), offsets);
+    const unit = atoms.reduce((product, atom) => product * frame.scale[atom], 1);
+    const { name } = choice;
+    if (choice.levels.length === 0) return { name, term, atoms, hasIndicator: false, vector: numeric, unit };
+
+    // A reference level is written as 1 minus the other levels. The features that remain are independent, so a
+    // column that the others add up to is seen to be so exactly.
+    let products = [{ factors: [] as number[], labels: [] as string[], sign: ONE }];
+    for (const { factor, label } of choice.levels) {
+      const [reference, ...others] = levels[factor];
+      products = products.flatMap((product) => {
+        const times = (level: string, sign: Extended) => ({
+          factors: [...product.factors, factor],
+          labels: [...product.labels, level],
+          sign,
+        });
+        if (label !== reference) return [times(label, product.sign)];
+        return [product, ...others.map((level) => times(level, negate(product.sign)))];
+      });
+    }
+    const vector: Sparse = new Map();
+    for (const { factors, labels, sign } of products) {
+      const set = features.set(factors);
+      const stratum = set < 0 ? 0 : finders[set](labels);
+      if (stratum === undefined) continue;
+      for (const [monomial, value] of numeric) {
+        const feature = set < 0 ? monomial : starts[features.group(set, monomial)] + stratum;
+        vector.set(feature, sign[0] > 0 ? value : negate(value));
+      }
+    }
+    return { name, term, atoms, hasIndicator: true, vector, unit };
+  };
+}
+
+/** Costs and squared errors are in the data's own units, so their squares must fit in a double. */
+export function checkSquarable({ name, unit }: DesignColumn): void {
+  if (unit > 1e-100 && unit < 1e100) return;
+  throw new LeastsqError(
+    "BAD_VALUE",
+    `The values are too ${unit > 1 ? "large" : "small"} for their squares to be reported.`,
+    {
+      place: { column: name },
+      remedy: "Change its units, or use the exact fit without cross-validation.",
+    },
+  );
+}

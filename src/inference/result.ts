@@ -1,0 +1,122 @@
+import type { Warning } from "../core/error.ts";
+import type { DescentRecord } from "../estimate/descent.ts";
+import type { Scale } from "../estimate/scaling.ts";
+
+export type { DescentRecord, Scale };
+
+/** A figure, or `null` where it is undefined, infinite or does not apply. */
+export type Figure = number | null;
+
+export function figure(value: number): Figure {
+  // Adding 0 turns −0 into 0, which is what JSON would make of it.
+  return Number.isFinite(value) ? value + 0 : null;
+}
+
+/** One row of the regression table, in the data's own units. Every figure of an aliased term is `null`. */
+export interface Coefficient {
+  readonly term: string;
+  readonly estimate: Figure;
+  readonly stdError: Figure;
+  readonly statistic: Figure;
+  readonly pValue: Figure;
+  readonly confLow: Figure;
+  readonly confHigh: Figure;
+}
+
+export type StandardErrors = "classical" | "hc0" | "hc1" | "hc2" | "hc3";
+
+/** The fit at one λ. */
+export interface PathPoint {
+  readonly lambda: number;
+  /** In the data's units, in the order of `coefficients`. */
+  readonly estimates: readonly Figure[];
+  /** The same on standardised predictors, where sizes can be compared. */
+  readonly standardized: readonly Figure[];
+  /** Cross-validated mean squared error and its standard error, where folds were made. */
+  readonly mse?: number;
+  readonly mseStdError?: number;
+}
+
+export interface PenaltyRecord {
+  readonly lambda: number;
+  /** 0 is ridge, 1 is lasso. */
+  readonly l1Ratio: number;
+}
+
+export interface CrossValidation {
+  readonly folds: number;
+  readonly seed: number;
+  /** Mean squared error over all held-out rows. */
+  readonly mse: number;
+  readonly rmse: number;
+  /** 1 − held-out squared error / total sum of squares. */
+  readonly rSquared: Figure;
+  readonly foldMse: readonly number[];
+}
+
+export interface AnovaRow {
+  /** A term of the formula, or "Residuals". */
+  readonly term: string;
+  readonly df: number;
+  readonly sumSq: Figure;
+  readonly meanSq: Figure;
+  readonly statistic: Figure;
+  readonly pValue: Figure;
+}
+
+export interface Diagnostics {
+  readonly durbinWatson: Figure;
+  /** Koenker's studentised form. */
+  readonly breuschPagan: { readonly statistic: Figure; readonly df: number; readonly pValue: Figure };
+  readonly vif: readonly { readonly term: string; readonly vif: Figure }[];
+}
+
+/** Everything that `leastsq fit --json` prints. A model has each of these fields. */
+export interface FitResult {
+  readonly formula: string;
+  /** Rows used. */
+  readonly n: number;
+  /** Rows left out for a missing value. */
+  readonly dropped: number;
+  readonly dfResidual: number;
+  readonly coefficients: readonly Coefficient[];
+  readonly aliased: readonly string[];
+  /** RSS / 2n. */
+  readonly cost: Figure;
+  readonly rSquared: Figure;
+  readonly adjRSquared: Figure;
+  readonly sigma: Figure;
+  readonly fStatistic: Figure;
+  readonly fPValue: Figure;
+  readonly logLik: Figure;
+  readonly aic: Figure;
+  readonly bic: Figure;
+  /** Of the confidence intervals. */
+  readonly level: number;
+  readonly se: StandardErrors;
+  readonly warnings: readonly Warning[];
+  readonly cluster?: { readonly column: string; readonly count: number };
+  readonly descent?: DescentRecord;
+  readonly penalty?: PenaltyRecord;
+  readonly crossValidation?: CrossValidation;
+  readonly anova?: readonly AnovaRow[];
+  readonly diagnostics?: Diagnostics;
+}
+
+/** A prediction with its interval; NaN where a predictor is missing. */
+export interface Interval {
+  readonly fit: number;
+  readonly lower: number;
+  readonly upper: number;
+}
+
+/** A column of the data that a model reads. */
+export type ModelColumn =
+  | {
+      readonly name: string;
+      readonly type: "number" | "date" | "boolean";
+      /** Over the rows used. Dates are in days since 1970. */
+      readonly min: number;
+      readonly max: number;
+    }
+  | { readonly name: string; readonly type: "levels"; readonly levels: readonly string[] };

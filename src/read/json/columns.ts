@@ -1,0 +1,46 @@
+import { LeastsqError } from "../../core/error.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { countOf } from "../../core/text.ts";
+import { keysOf } from "../../data/object-rows.ts";
+import { ownValue } from "../values.ts";
+
+type Column = readonly [key: string, cells: readonly unknown[]];
+
+/** The columns of a JSON document, in any of the shapes that programs write tables in. */
+export function columnsOf(document: object, file: string): Column[] {
+  if (Array.isArray(document)) return columnsOfRows(document, file);
+  const entries = Object.entries(document);
+  const values = Object.values(document);
+  if (values.every(isRecord)) {
+    // pandas writes an object of objects: by column and then by row number, or the other way round.
+    const crosswise = columnsOfRows(values, file);
+    const numbered = (list: readonly (readonly [string, unknown])[]) =>
+      list.every(([key]) => /^\d+$/.test(key));
+    if (numbered(entries) && !numbered(crosswise)) return crosswise;
+    return entries.map(([key], column) => [key, crosswise.map(([, row]) => row[column])]);
+  }
+  // Web services wrap their rows, as in { "count": 2, "data": […] }.
+  const lists = values.filter(Array.isArray);
+  if (lists.length === 1 && isRecord(lists[0][0])) return columnsOfRows(lists[0], file);
+  return lists.length > 0 ? entries : columnsOfRows([document], file);
+}
+
+function columnsOfRows(rows: readonly object[], file: string): Column[] {
+  const keys = keysOf(rows);
+  // Rows that each have keys of their own make a table far larger than their text.
+  if (keys.length * rows.length > LIMITS.workbookCells) {
+    throw new LeastsqError(
+      "LIMIT",
+      `There are ${countOf(keys.length, "key")} in ${countOf(rows.length, "row")}.`,
+      {
+        remedy: "Give every row the same keys, and write a large table as JSON Lines.",
+        place: { file },
+      },
+    );
+  }
+  return keys.map((key) => [key, rows.map((row) => ownValue(row, key))]);
+}
+
+function isRecord(value: unknown): boolean {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}

@@ -1,0 +1,90 @@
+import { BatchBuilder } from "../../data/batch-builder.ts";
+import type { ColumnFormat } from "../../data/cells/column-format.ts";
+import type { Notes } from "../../data/cells/notes.ts";
+import type { ReadRequest, Task } from "../../data/source.ts";
+import type { JobFactory, RangeHandle, ReadRange, Work } from "../../run/threads.ts";
+import { borrowingReader } from "../bytes.ts";
+import { cellText } from "../values.ts";
+import { NumberReader, ValueReader } from "./reader.ts";
+import type { Group, StoredColumn } from "./schema.ts";
+
+interface ParquetSetup {
+  readonly file: string;
+  readonly columns: readonly StoredColumn[];
+  readonly formats: readonly ColumnFormat[];
+  readonly request: ReadRequest;
+  readonly handle?: RangeHandle;
+  readonly task?: Task<unknown>["portable"];
+}
+
+/** Rows of one row group, for one thread to cut into batches. */
+export interface Slice {
+  readonly group: Group;
+  readonly start: number;
+  readonly end: number;
+  readonly firstIndex: number;
+}
+
+interface SliceResult<Result> {
+  readonly results: Result[];
+  readonly notes: Notes;
+  /** Rows of the file up to the end of the slice. */
+  readonly rowsDone: number;
+}
+
+/** Cells read at a time, if they make several batches. */
+const SPAN_CELLS = 2 ** 19;
+
+export function parquetWork<Result>(
+  { file, columns, formats, request }: ParquetSetup,
+  read: ReadRange,
+  task: Task<Result>,
+): Work<Slice, SliceResult<Result>> {
+  const pages = { name: file, read: borrowingReader(read) };
+  const direct = request.columns.map(
+    ({ field, type, as }) =>
+      as === "number" && type === columns[field].type && (type === "number" || type === "date"),
+  );
+  const readers = request.columns.map(
+    ({ field }, at) => new (direct[at] ? NumberReader : ValueReader)(pages, field, columns[field]),
+  );
+  const echoed = request.echo ? columns.map((column, field) => new ValueReader(pages, field, column)) : [];
+  // Dates that are read directly reach the builder as numbers.
+  const requests = request.columns.map((column, at) =>
+    direct[at] ? { ...column, type: "number" as const } : column,
+  );
+  const plainFormats = formats.map((format, field) =>
+    columns[field].type === "date" ? { ...format, na: undefined } : format,
+  );
+  const notes: Notes = new Map();
+  const builder = new BatchBuilder(plainFormats, requests, notes);
+  const span =
+    request.batchRows *
+    Math.max(1, Math.floor(SPAN_CELLS / request.batchRows / (readers.length + echoed.length + 1)));
+
+  return async ({ group, start, end, firstIndex }) => {
+    const results: Result[] = [];
+    for (let first = start; first < end; first += span) {
+      const last = Math.min(end, first + span);
+      const cells: ArrayLike<unknown>[] = [];
+      for (const reader of readers) cells.push(await reader.read(group, first, last));
+      const written: unknown[][] = [];
+      for (const reader of echoed) written.push(await reader.read(group, first, last));
+      for (let from = 0; first + from < last; from += request.batchRows) {
+        const batch = builder.build({
+          index: firstIndex + results.length,
+          start: from,
+          length: Math.min(request.batchRows, last - first - from),
+          columns: cells,
+          locate: (row) => ({ file, row: group.firstRow + first + from + row + 1 }),
+        });
+        const echo = { cells: (row: number) => written.map((values) => cellText(values[from + row])) };
+        results.push(task.run(request.echo ? { ...batch, echo } : batch));
+      }
+    }
+    return { results, notes, rowsDone: group.firstRow + end };
+  };
+}
+
+export const parquetJob: JobFactory<Required<ParquetSetup>, Slice, SliceResult<unknown>> = (setup, tools) =>
+  parquetWork(setup, tools.rangeReader(setup.handle), tools.rebuildTask(setup.task));

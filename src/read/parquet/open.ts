@@ -1,0 +1,130 @@
+import { parquetMetadataAsync } from "hyparquet";
+import { LeastsqError } from "../../core/error.ts";
+import { type ColumnFormat, inferFormats } from "../../data/cells/column-format.ts";
+import { mergeNotes, type Notes, noteWarnings } from "../../data/cells/notes.ts";
+import { isPandasIndex } from "../../data/fields.ts";
+import type { ReadOptions } from "../../data/read-options.ts";
+import { PREVIEW_ROWS, type Source } from "../../data/source.ts";
+import type { Threads } from "../../run/threads.ts";
+import { borrowingReader, readBytes } from "../bytes.ts";
+import type { RangeInput } from "../input.ts";
+import { chooseNames } from "../names.ts";
+import { damaged } from "../signature.ts";
+import { cellText } from "../values.ts";
+import { parquetWork, type Slice } from "./job.ts";
+import { ValueReader } from "./reader.ts";
+import { describeColumns, describeGroups, type Group, type StoredColumn } from "./schema.ts";
+
+/** Rows of a text column that decide whether it holds numbers, dates or levels. */
+const SAMPLE_ROWS = 1000;
+
+/** Rows that a thread takes at a time. A page that straddles two slices may be decoded twice. */
+const SLICE_ROWS = 2 ** 18;
+
+/** Batches in a slice at most, since their results are held together. */
+const SLICE_BATCHES = 64;
+
+/** Below this many cells, starting a worker takes longer than it saves. */
+const THREADED_CELLS = 2e6;
+/** A file this large nearly always has that many. */
+const THREADED_BYTES = 2 ** 25;
+
+/** Opens a Parquet file. Without `preview`, columns of numbers are not touched until a pass asks for them. */
+export async function openParquet(
+  input: RangeInput,
+  options: ReadOptions & { readonly preview?: boolean },
+  threads: Threads,
+): Promise<Source> {
+  const file = input.name;
+  // Workers boot while this thread reads the footer.
+  if (input.handle !== undefined && input.size >= THREADED_BYTES) await threads.prepare?.("parquet");
+  const { columns, groups } = await readFooter(input);
+  const rows = groups.reduce((sum, group) => sum + group.rows, 0);
+  const previewRows = options.preview === false ? 0 : Math.min(PREVIEW_ROWS, rows);
+  const pages = { name: file, read: borrowingReader(input.read) };
+  const samples: unknown[][] = [];
+  for (const [field, column] of columns.entries()) {
+    const wanted = column.type === "text" ? SAMPLE_ROWS : previewRows;
+    samples.push(await firstValues(new ValueReader(pages, field, column), groups, wanted));
+  }
+  const names = chooseNames(
+    columns.map(({ element }) => element.name),
+    options,
+    file,
+  );
+  const formats = inferFormats(names, samples, options).map((format, field): ColumnFormat => {
+    const { type } = columns[field];
+    if (type === "text" && format.type !== "empty") return format;
+    return { ...format, type: type === "other" ? "text" : type };
+  });
+  const notes: Notes = new Map();
+
+  return {
+    fields: formats.map((format) => (isPandasIndex(format.name) ? { ...format, incidental: true } : format)),
+    estimatedRows: rows,
+    preview: Array.from({ length: previewRows }, (_, row) => samples.map((values) => cellText(values[row]))),
+    warnings: () => noteWarnings(notes),
+    close: () => input.close(),
+
+    async *run(request, task) {
+      const unusable = request.columns.find(({ field }) => columns[field].type === "other");
+      if (unusable) {
+        throw new LeastsqError("UNSUPPORTED", "The column holds lists, structures or raw bytes.", {
+          remedy: "Leave it out of the formula.",
+          place: { file, column: formats[unusable.field].name },
+        });
+      }
+      const setup = { file, columns, formats, request, handle: input.handle, task: task.portable };
+      const threaded =
+        task.portable && input.handle !== undefined && rows * request.columns.length >= THREADED_CELLS;
+      const job = {
+        work: parquetWork(setup, input.read, task),
+        portable: threaded
+          ? { name: "parquet", setup, heavy: groups.length <= 8 * threads.count }
+          : undefined,
+        signal: input.signal,
+      };
+      for await (const slice of threads.map(job, cutSlices(groups, request.batchRows))) {
+        mergeNotes(notes, slice.notes);
+        yield* slice.results;
+        input.onProgress?.(Math.round((input.size * slice.rowsDone) / rows));
+      }
+    },
+  };
+}
+
+async function readFooter({
+  name,
+  size,
+  read,
+}: RangeInput): Promise<{ columns: StoredColumn[]; groups: Group[] }> {
+  const slice = async (start: number, end = size) => (await readBytes(read, start, end - start)).buffer;
+  try {
+    const metadata = await parquetMetadataAsync({ byteLength: size, slice }, { geoparquet: false });
+    const columns = describeColumns(metadata);
+    return { columns, groups: describeGroups(metadata, columns, size).filter(({ rows }) => rows > 0) };
+  } catch (error) {
+    throw damaged(error, "Parquet", name);
+  }
+}
+
+async function firstValues(reader: ValueReader, groups: readonly Group[], count: number): Promise<unknown[]> {
+  const values: unknown[] = [];
+  for (const group of groups) {
+    if (values.length >= count) break;
+    values.push(...(await reader.read(group, 0, Math.min(group.rows, count - values.length))));
+  }
+  return values;
+}
+
+function* cutSlices(groups: readonly Group[], batchRows: number): Generator<Slice> {
+  const step = batchRows * Math.min(SLICE_BATCHES, Math.ceil(SLICE_ROWS / batchRows));
+  let firstIndex = 0;
+  for (const group of groups) {
+    for (let start = 0; start < group.rows; start += step) {
+      const end = Math.min(group.rows, start + step);
+      yield { group, start, end, firstIndex };
+      firstIndex += Math.ceil((end - start) / batchRows);
+    }
+  }
+}

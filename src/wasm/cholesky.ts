@@ -1,0 +1,120 @@
+import { range } from "../core/numbers.ts";
+import { type Address, type Arena, withKernel } from "./algebra.ts";
+import { type ExtendedMatrix, entry, lengthOf, takeMatrix } from "./matrix.ts";
+
+/** Vectors made orthogonal in order, known only by their inner products G. See `cholesky` in the kernel. */
+export interface Cholesky {
+  /** Row j combines the vectors up to j into the j-th orthogonal one. */
+  readonly lower: ExtendedMatrix;
+  /** On and above the diagonal, the inner products of the orthogonal vectors with the given ones. */
+  readonly upper: ExtendedMatrix;
+  /** Squared lengths of the orthogonal vectors; 0 for a dependent one. */
+  readonly pivots: Float64Array;
+}
+
+/** The same in the kernel's memory. */
+type Placed = { readonly [Part in keyof Cholesky]: Address };
+
+function place(
+  arena: Arena,
+  gram: ExtendedMatrix,
+  floors: readonly number[],
+  noise: readonly number[],
+  extended: boolean,
+): Placed {
+  const upper = arena.put(gram.values);
+  const lower = arena.zeros(gram.values.length);
+  const pivots = arena.reserve(gram.width);
+  arena.kernel.cholesky(upper, lower, gram.width, arena.put(floors), arena.put(noise), pivots, extended);
+  return { lower, upper, pivots };
+}
+
+function take(arena: Arena, { lower, upper, pivots }: Placed, size: number): Cholesky {
+  return {
+    lower: takeMatrix(arena, lower, size, size),
+    upper: takeMatrix(arena, upper, size, size),
+    pivots: arena.take(pivots, size),
+  };
+}
+
+export function cholesky(
+  gram: ExtendedMatrix,
+  floors: readonly number[],
+  noise: readonly number[],
+  extended = true,
+): Cholesky {
+  return withKernel((arena) => take(arena, place(arena, gram, floors, noise, extended), gram.width));
+}
+
+/** `cholesky` in plain doubles, unless rounding could grow in a solution by more than `most`. */
+export function choleskyIfStable(
+  gram: ExtendedMatrix,
+  floors: readonly number[],
+  noise: readonly number[],
+  most: number,
+): Cholesky | undefined {
+  return withKernel((arena) => {
+    const placed = place(arena, gram, floors, noise, false);
+    return inflationOf(arena, placed, gram, 0) < most ? take(arena, placed, gram.width) : undefined;
+  });
+}
+
+/** `cholesky`, where a vector is dependent if less than `tolerance` of its length is left. */
+export function choleskyWithin(gram: ExtendedMatrix, tolerance: number, extended = true): Cholesky {
+  return cholesky(gram, floorsOf(gram, tolerance), new Array(gram.width).fill(0), extended);
+}
+
+function floorsOf(gram: ExtendedMatrix, tolerance: number): number[] {
+  return diagonalOf(gram).map((square) => tolerance * Math.sqrt(Math.max(0, square)));
+}
+
+function diagonalOf(gram: ExtendedMatrix): number[] {
+  return range(gram.width).map((index) => entry(gram, index, index));
+}
+
+/** G⁻¹ b, with 0 for each dependent vector. */
+export function solveCholesky({ lower, pivots }: Cholesky, b: readonly number[]): Float64Array {
+  const solution = new Float64Array(b.length);
+  const { values } = lower;
+  for (let row = 0; row < b.length; row++) {
+    if (pivots[row] === 0) continue;
+    const start = lengthOf(row, lower.width);
+    let along = 0;
+    for (let column = 0; column <= row; column++) along += values[start + column] * b[column];
+    along /= pivots[row];
+    for (let column = 0; column <= row; column++) solution[column] += values[start + column] * along;
+  }
+  return solution;
+}
+
+/**
+ * How much rounding can grow in a solution, over the vectors from `first` on. `rounded` holds the inner products that
+ * were rounded, if `gram` is only what is left of them. See the kernel's `inflation`.
+ */
+export function inflation(gram: ExtendedMatrix, first: number, rounded = gram): number {
+  return withKernel((arena) => {
+    const placed = place(arena, gram, floorsOf(gram, 1e-6), new Array(gram.width).fill(0), false);
+    return inflationOf(arena, placed, rounded, first);
+  });
+}
+
+function inflationOf(
+  arena: Arena,
+  { lower, pivots }: Placed,
+  rounded: ExtendedMatrix,
+  first: number,
+): number {
+  return arena.kernel.inflation(lower, rounded.width, first, arena.put(diagonalOf(rounded)), pivots);
+}
+
+/** The rows of the triangular R with RᵀR = G. A dependent vector's row is zeros. */
+export function triangle({ upper, pivots }: Cholesky): Float64Array[] {
+  return Array.from(pivots, (pivot, row) => {
+    const values = new Float64Array(upper.width);
+    const length = Math.sqrt(pivot);
+    if (pivot === 0) return values;
+    for (let column = row; column < upper.width; column++)
+      values[column] = entry(upper, row, column) / length;
+    return values;
+  });
+}
