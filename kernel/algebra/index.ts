@@ -4,7 +4,8 @@ export { gather, innerProduct, markMissing, measure } from "./columns";
 export { evaluate } from "./descent";
 export { innerProducts } from "./gram";
 export { combineRows, transpose } from "./matrix";
-export { combine, project, scatter } from "./per-row";
+export { combine, project } from "./per-row";
+export * from "./scatter";
 
 /** The first byte that the host may use. */
 export function heapStart(): usize {
