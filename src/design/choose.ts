@@ -1,19 +1,30 @@
 import { LeastsqError } from "../core/error.ts";
 import { quote } from "../core/text.ts";
-import { findField } from "../data/fields.ts";
-import type { Field } from "../data/source.ts";
 import { quoteName } from "../formula/expand.ts";
 import { Design } from "./design.ts";
+import { reservedColumns } from "./roles.ts";
 import type { DesignSpec } from "./spec.ts";
 
 type Wanted = Omit<DesignSpec, "formula"> & { readonly formula?: string };
+
+const SETTINGS = [
+  "weights",
+  "frequency",
+  "subset",
+  "cluster",
+  "clusters",
+  "by",
+  "time",
+  "panel",
+  "constants",
+] as const;
 
 let last: { readonly spec: Wanted; readonly design: Design } | undefined;
 
 /** The design for a spec. The last one is kept: many small fits, and every batch on a worker, ask for it again. */
 export function designFor(spec: Wanted): Design {
   if (!last || !sameSpec(last.spec, spec)) {
-    const formula = spec.formula ?? defaultFormula(spec.fields, [spec.weights, spec.cluster]);
+    const formula = spec.formula ?? defaultFormula(spec);
     last = { spec, design: new Design({ ...spec, formula }) };
   }
   return last.design;
@@ -22,26 +33,32 @@ export function designFor(spec: Wanted): Design {
 function sameSpec(a: Wanted, b: Wanted): boolean {
   return (
     a.formula === b.formula &&
-    a.weights === b.weights &&
-    a.cluster === b.cluster &&
+    SETTINGS.every((name) => sameValue(a[name], b[name])) &&
     a.fields.length === b.fields.length &&
-    a.fields.every(({ name, type, incidental, na }, index) => {
+    a.fields.every(({ name, type, incidental, na, unit, decimal, dateOrder }, index) => {
       const other = b.fields[index];
       return (
         name === other.name &&
         type === other.type &&
         incidental === other.incidental &&
-        (na === other.na || JSON.stringify(na) === JSON.stringify(other.na))
+        sameValue(na, other.na) &&
+        unit === other.unit &&
+        decimal === other.decimal &&
+        dateOrder === other.dateOrder
       );
     })
   );
 }
 
+function sameValue(a: unknown, b: unknown): boolean {
+  return a === b || JSON.stringify(a) === JSON.stringify(b);
+}
+
 /** The last column on all the others. */
-function defaultFormula(fields: readonly Field[], reserved: readonly (string | undefined)[]): string {
-  const taken = reserved.map((name) => (name === undefined ? -1 : findField(fields, name)));
-  const names = fields
-    .filter((field, index) => !field.incidental && !taken.includes(index))
+function defaultFormula(spec: Wanted): string {
+  const reserved = reservedColumns(spec);
+  const names = spec.fields
+    .filter(({ name, incidental }) => !incidental && !reserved.has(name))
     .map(({ name }) => name);
   if (names.length < 2) {
     const found = names.length === 0 ? "no column" : `only the column ${quote(names[0])}`;

@@ -19,6 +19,8 @@ export interface DesignColumn {
 
 export interface DesignColumns {
   readonly predictors: readonly DesignColumn[];
+  /** The excluded instruments. Their `term` is an index into the design's instruments. */
+  readonly instruments: readonly DesignColumn[];
   readonly response: DesignColumn;
   /** Of each factor, the reference first. */
   readonly levels: readonly (readonly string[])[];
@@ -49,9 +51,30 @@ interface Choice {
 export function designColumns(design: Design, observed: Observed): DesignColumns {
   const levels = design.factors.map((_, factor) => levelsOf(design, observed, factor));
   const toColumn = columnWriter(design, observed, levels);
-  const predictors = design.intercept ? [INTERCEPT] : [];
-  let constantSpanned = design.intercept;
-  design.terms.forEach((term, index) => {
+  const exogenous = design.terms.slice(design.endogenous.length);
+  // Endogenous terms and instruments each take their contrasts as if they were written after the exogenous terms.
+  const after = (terms: Design["terms"]) => {
+    const all = codeTerms(design, [...exogenous, ...terms], levels);
+    return [...all.slice(exogenous.length), ...all.slice(0, exogenous.length)];
+  };
+  const write = (terms: readonly Choice[][]) =>
+    terms.flatMap((choices, term) => choices.map((choice) => toColumn(choice, term)));
+  const regressors = write(after(design.terms.slice(0, design.endogenous.length)));
+  const excluded = design.instruments.length;
+  const { label, atom } = design.response;
+  return {
+    predictors: design.intercept ? [INTERCEPT, ...regressors] : regressors,
+    instruments: excluded > 0 ? write(after(design.instruments).slice(0, excluded)) : [],
+    response: toColumn({ name: label, atoms: [atom], levels: [] }, -1),
+    levels,
+  };
+}
+
+/** The columns of each term. */
+function codeTerms(design: Design, terms: Design["terms"], levels: readonly string[][]): Choice[][] {
+  let constantSpanned = design.intercept || design.absorbed.length > 0;
+  let width = Number(design.intercept);
+  return terms.map((term, index) => {
     let choices: Choice[] = [];
     for (const part of term) {
       let options: Choice[];
@@ -60,22 +83,21 @@ export function designColumns(design: Design, observed: Observed): DesignColumns
       } else {
         const { factor } = part;
         // A single level keeps its column, so that it is named as aliased instead of vanishing.
-        const contrasts = constantSpanned && levels[factor].length > 1 && hasMargin(design, index, part);
+        const contrasts = constantSpanned && levels[factor].length > 1 && hasMargin(terms, index, part);
         constantSpanned = true;
         options = levels[factor]
           .slice(contrasts ? 1 : 0)
           .map((label) => ({ name: part.label + label, atoms: [], levels: [{ factor, label }] }));
       }
-      checkWidth(predictors.length + (choices.length || 1) * options.length);
+      checkWidth(width + (choices.length || 1) * options.length);
       choices =
         part === term[0]
           ? options
           : options.flatMap((option) => choices.map((choice) => interact(choice, option)));
     }
-    for (const choice of choices) predictors.push(toColumn(choice, index));
+    width += choices.length;
+    return choices;
   });
-  const { label, atom } = design.response;
-  return { predictors, response: toColumn({ name: label, atoms: [atom], levels: [] }, -1), levels };
 }
 
 function interact(a: Choice, b: Choice): Choice {
@@ -83,7 +105,7 @@ function interact(a: Choice, b: Choice): Choice {
 }
 
 /** R drops a factor's reference level from a term if an earlier term holds the rest of that term. */
-function hasMargin({ terms }: Design, index: number, factor: Part): boolean {
+function hasMargin(terms: Design["terms"], index: number, factor: Part): boolean {
   const rest = terms[index].filter((part) => part !== factor);
   return rest.length === 0 || terms.slice(0, index).some((term) => rest.every((part) => term.includes(part)));
 }
@@ -131,7 +153,7 @@ function columnWriter(design: Design, { frame, strata }: Observed, levels: reado
     // A reference level is written as 1 minus the other levels. The features that remain are independent, so a
     // column that the others add up to is seen to be so exactly.
     let products = [{ factors: [] as number[], labels: [] as string[], sign: ONE }];
-    for (const { factor, label } of choice.levels) {
+    for (const { factor, label } of choice.levels.toSorted((a, b) => a.factor - b.factor)) {
       const [reference, ...others] = levels[factor];
       products = products.flatMap((product) => {
         const times = (level: string, sign: Extended) => ({

@@ -6,6 +6,7 @@ import type { ColumnRequest, Field } from "../data/source.ts";
 import { columnsOf, expandFormula } from "../formula/expand.ts";
 import type { Expression, Variable } from "../formula/terms.ts";
 import { Features, type Strata } from "./features.ts";
+import { keyColumns, keyTexts, reservedColumns } from "./roles.ts";
 import { type DesignSpec, fieldsToKeep } from "./spec.ts";
 
 /** A column to read. */
@@ -27,6 +28,13 @@ export interface Factor {
   readonly reference?: string;
 }
 
+/** Identifier columns whose combinations number the levels of an effect, the clusters, the groups or the units. */
+export interface Key {
+  readonly label: string;
+  /** Inputs that are read as "key". */
+  readonly inputs: readonly number[];
+}
+
 /** A variable of the formula: a factor, or one product of atoms for each of its columns. */
 export type Part = { readonly label: string } & (
   | { readonly factor: number }
@@ -40,37 +48,65 @@ export class Design {
   readonly atoms: Atom[] = [];
   readonly factors: Factor[] = [];
   readonly features = new Features();
+  /** False with absorbed effects, which span the constant. */
   readonly intercept: boolean;
+  /** All the regressors, the endogenous ones first. */
   readonly terms: readonly (readonly Part[])[];
+  /** Indices into `terms`. */
+  readonly endogenous: readonly number[];
+  /** The excluded instruments. */
+  readonly instruments: readonly (readonly Part[])[];
+  readonly absorbed: readonly Key[];
+  readonly clusters: readonly Key[];
+  readonly by: readonly Key[];
+  readonly panel?: Key;
+  /** The atom of the time. */
+  readonly time?: number;
+  /** Inputs that hold a column's value some steps of time earlier, or later where `steps` is negative. */
+  readonly lags: readonly { readonly name: string; readonly column: string; readonly steps: number }[] = [];
   readonly response: { readonly label: string; readonly atom: number; readonly monomial: number };
   /** The atom of the weights. */
   readonly weights?: number;
   /** The input of the clusters. */
   readonly cluster?: number;
   readonly #fields: readonly Field[];
-  readonly #named = new Set<Field>();
+  readonly #fieldOf = new Map<string, Field>();
   readonly #inputIndex = new Map<string, number>();
   readonly #atomIndex = new Map<string, number>();
 
-  constructor({ formula, fields, weights, cluster }: DesignSpec) {
+  constructor(spec: DesignSpec) {
+    const { formula, fields, weights, cluster } = spec;
     this.#fields = fields;
-    const weightName = weights === undefined ? undefined : this.#field(weights).name;
-    const clusterName = cluster === undefined ? undefined : this.#field(cluster).name;
+    const nameOf = (name: string) => this.#field(name).name;
+    const [weightName, clusterName, time] = [weights, cluster, spec.time].map((name) =>
+      name === undefined ? undefined : nameOf(name),
+    );
+    const reserved = reservedColumns(spec);
     const terms = expandFormula(formula, {
       dot: fields
-        .filter(({ name, incidental }) => !incidental && name !== weightName && name !== clusterName)
+        .filter(({ name, incidental }) => !incidental && !reserved.has(name))
         .map(({ name }) => name),
-      resolve: (name) => this.#field(name).name,
+      resolve: nameOf,
     });
-    this.intercept = terms.intercept;
+    this.intercept = terms.intercept && terms.absorbed.length === 0;
     const parts = terms.variables.map((variable) => this.#part(variable));
-    this.terms = terms.terms.map((term) => term.map((variable) => parts[variable]));
-    for (const term of this.terms) this.#include(term);
+    const partsOf = (term: readonly number[]) => term.map((variable) => parts[variable]);
+    this.terms = [...terms.endogenous, ...terms.terms].map(partsOf);
+    this.endogenous = terms.endogenous.map((_, index) => index);
+    this.instruments = terms.instruments.map(partsOf);
+    for (const term of [...this.terms, ...this.instruments]) this.#include(term);
     const { label, expression } = terms.response;
     // The response has an atom of its own, so that a pass can put other values in its place.
     const atom = this.#atom(expression, label, "response");
     this.response = { label, atom, monomial: this.features.monomial([atom]) };
     if (weightName !== undefined) this.weights = this.#columnAtom(weightName);
+    this.absorbed = terms.absorbed.map((columns) => this.#key(columns));
+    // The roles that a summary can drop come last, so that every other atom and input keeps its place without them.
+    if (time !== undefined) this.time = this.#columnAtom(time);
+    const keyOf = (text: string) => this.#key(keyColumns(fields, text));
+    if (spec.panel !== undefined) this.panel = keyOf(spec.panel);
+    this.clusters = distinctKeys((spec.clusters ?? []).flatMap((text) => keyTexts(fields, text)).map(keyOf));
+    this.by = distinctKeys((spec.by ?? []).map(keyOf));
     if (clusterName !== undefined) {
       // Spelling out numbers as labels would take longer than the fit.
       const numeric = this.#field(clusterName).type === "number";
@@ -79,15 +115,40 @@ export class Design {
     }
     this.spec = {
       formula,
-      fields: fieldsToKeep(fields, this.#named, terms.usesDot),
+      fields: fieldsToKeep(fields, new Set(this.#fieldOf.values()), terms.usesDot),
       ...(weightName !== undefined && { weights: weightName }),
       ...(clusterName !== undefined && { cluster: clusterName }),
+      ...(time !== undefined && { time }),
+      ...(this.panel && { panel: this.panel.label }),
+      ...(this.clusters.length > 0 && { clusters: this.clusters.map(({ label }) => label) }),
+      ...(this.by.length > 0 && { by: this.by.map(({ label }) => label) }),
     };
+  }
+
+  /**
+   * The design without the roles that a summary has no use for: clusters, groups, and time and panel unless there are
+   * lags. Its features are the same, and its atoms and inputs are the first ones of this design.
+   */
+  forSummary(): Design {
+    const { cluster, clusters, by, time, panel, ...rest } = this.spec;
+    const kept = this.lags.length > 0 ? { ...rest, time, panel } : rest;
+    const [before, after] = [this.spec, kept].map(reservedColumns);
+    if (!(cluster ?? clusters ?? by ?? time ?? panel)) return this;
+    // They are marked as incidental so that `.` still leaves them out.
+    const fields = rest.fields.map((field) =>
+      before.has(field.name) && !after.has(field.name) ? { ...field, incidental: true } : field,
+    );
+    return new Design({ ...kept, fields });
   }
 
   /** Where a table has these inputs. They are read as the types that the design was built on. */
   request(fields: readonly Field[], inputs: readonly Input[] = this.inputs): ColumnRequest[] {
-    return inputs.map(({ name, type, as }) => ({ field: findField(fields, name), type, as }));
+    return inputs.map(({ name, type, as }) => ({
+      field: findField(fields, name),
+      type,
+      as,
+      like: this.#fieldOf.get(name),
+    }));
   }
 
   /** So that new rows are read as the fitted ones were: −200 stays missing, and a level "NA" stays a level. */
@@ -110,7 +171,7 @@ export class Design {
 
   #field(name: string): Field {
     const field = this.#fields[findField(this.#fields, name)];
-    this.#named.add(field);
+    this.#fieldOf.set(field.name, field);
     return field;
   }
 
@@ -127,6 +188,10 @@ export class Design {
     const fallback = as === "number" ? "number" : "text";
     this.#inputIndex.set(`${as} ${name}`, this.inputs.length);
     return this.inputs.push({ name, as, type: type === "empty" ? fallback : type }) - 1;
+  }
+
+  #key(columns: readonly string[]): Key {
+    return { label: columns.join("^"), inputs: columns.map((name) => this.#input(name, "key")) };
   }
 
   #columnAtom(name: string): number {
@@ -186,8 +251,13 @@ export class Design {
   #include(term: readonly Part[]): void {
     const factors = term.flatMap((part) => ("factor" in part ? [part.factor] : []));
     const atoms = term.flatMap((part) => ("powers" in part ? part.powers[part.powers.length - 1].atoms : []));
-    this.features.include(factors, atoms.sort(ascending));
+    this.features.include(factors.sort(ascending), atoms.sort(ascending));
   }
+}
+
+function distinctKeys(keys: readonly Key[]): Key[] {
+  const columns = keys.map(({ inputs }) => inputs.toSorted(ascending).join());
+  return keys.filter((_, index) => columns.indexOf(columns[index]) === index);
 }
 
 export function ascending(a: number, b: number): number {

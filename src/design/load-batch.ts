@@ -2,7 +2,7 @@ import { LeastsqError, type Place } from "../core/error.ts";
 import type { Batch, Column, LabelColumn } from "../data/source.ts";
 import { columnsOf } from "../formula/expand.ts";
 import type { Address, Arena } from "../wasm/algebra.ts";
-import type { Atom, Design } from "./design.ts";
+import type { Atom, Design, Input } from "./design.ts";
 import { evaluate } from "./evaluate.ts";
 import type { Extents } from "./frame.ts";
 
@@ -15,6 +15,8 @@ export interface Rows {
   readonly weights: Address;
   /** By input; only those read as labels are set. */
   readonly labels: readonly (LabelColumn | undefined)[];
+  /** By input; only those read as keys are set. They may be borrowed from the batch. */
+  readonly keys: readonly (Column | undefined)[];
   readonly extents: Extents;
   locate(row: number): Place;
 }
@@ -56,9 +58,18 @@ export function loadRows(
     }
     return address;
   });
-  const labels = columns.map((column) => (column && "codes" in column ? column : undefined));
-  labels.forEach((column, input) => {
-    if (column?.codes.includes(-1)) missing[input] = markUnlabelled(column.codes, markBytes());
+  const readAs = (kind: Input["as"]) =>
+    design.inputs.map(({ as }, input) => (as === kind ? columns[input] : undefined));
+  const labels = readAs("label") as (LabelColumn | undefined)[];
+  const keys = readAs("key");
+  design.inputs.forEach(({ as }, input) => {
+    const column = columns[input];
+    if (!column || as === "number") return;
+    if ("codes" in column) {
+      if (column.codes.includes(-1)) missing[input] = markUnlabelled(column.codes, markBytes());
+    } else if (column.includes(Number.NaN)) {
+      missing[input] = arena.kernel.markMissing(arena.put(column), batch.length, markAddress());
+    }
   });
   const weights = design.weights === undefined ? 0 : atoms[design.weights];
   let zeroWeight = 0;
@@ -73,6 +84,7 @@ export function loadRows(
     atoms,
     weights,
     labels,
+    keys,
     extents: ranges,
     locate: (row) => batch.locate(row),
   };
@@ -98,6 +110,7 @@ export function pickRows(arena: Arena, rows: Rows, picks: Int32Array, inPlace = 
     atoms,
     weights,
     labels,
+    keys: rows.keys.map((column) => column && pickColumn(column, picks)),
     extents: ranges,
     locate: (row) => rows.locate(picks[row]),
   };
@@ -206,6 +219,13 @@ function unmarked(marks: Uint8Array): Int32Array {
     count += 1 - marks[row];
   }
   return rows.subarray(0, count);
+}
+
+function pickColumn(column: Column, picks: Int32Array): Column {
+  if ("codes" in column) return { ...column, codes: pickCodes(column.codes, picks) };
+  const picked = new Float64Array(picks.length);
+  for (let row = 0; row < picks.length; row++) picked[row] = column[picks[row]];
+  return picked;
 }
 
 function pickCodes(codes: Int32Array, picks: Int32Array): Int32Array {

@@ -5,7 +5,19 @@ export interface DesignSpec {
   readonly formula: string;
   readonly fields: readonly Field[];
   readonly weights?: string;
+  /** The column that says how many rows each row stands for. */
+  readonly frequency?: string;
+  /** The condition that a row must meet. */
+  readonly subset?: string;
+  /** One way of clustering, read as a number or a label. `clusters` replaces it. */
   readonly cluster?: string;
+  /** Each is a column, or several joined by "^". */
+  readonly clusters?: readonly string[];
+  readonly by?: readonly string[];
+  readonly time?: string;
+  readonly panel?: string;
+  /** What the formula takes from the fitted data, such as a mean or a spline's knots, by the call that needs it. */
+  readonly constants?: Readonly<Record<string, readonly number[]>>;
 }
 
 /**

@@ -1,6 +1,7 @@
 import { LeastsqError } from "../core/error.ts";
 import { LIMITS } from "../core/limits.ts";
 import { formatCount, printable, quote } from "../core/text.ts";
+import { absorbedEffects } from "./absorbed.ts";
 import { backtickRemedy, failIn, parse, quoteName, type Syntax } from "./syntax.ts";
 import type { Columns, Terms, Variable } from "./terms.ts";
 import { columnsOf, type Scope, toExpression, toVariable } from "./variables.ts";
@@ -22,12 +23,16 @@ const WORK_LIMIT = 1_000 * LIMITS.modelColumns;
 export function expandFormula(text: string, columns: Columns): Terms {
   const scope = scopeOf(text, columns);
   const { fail } = scope;
-  const [left, right] = parse(text, fail);
+  const [left, right, effects, instrumented, instrumenting] = parse(text, fail);
   const [expression, label] = toExpression(left, scope);
-  const responseColumns = columnsOf(expression);
+  const absorbed = effects ? absorbedEffects(effects, scope) : [];
+  /** The columns that `.` leaves out. */
+  const taken = new Set([...columnsOf(expression), ...absorbed.flat()]);
 
   const mentions: { variable: Variable; at: number }[] = [];
   const indices = new Map<string, number>();
+  /** The order of first mention within the part being read, which is the order of names in an interaction. */
+  const ranks = new Map<number, number>();
   let intercept = true;
   let usesDot = false;
   let work = 0;
@@ -35,7 +40,9 @@ export function expandFormula(text: string, columns: Columns): Terms {
   function mention(variable: Variable, at: number): number[] {
     const key = JSON.stringify(variable);
     if (!indices.has(key)) indices.set(key, mentions.push({ variable, at }) - 1);
-    return [indices.get(key) as number];
+    const index = indices.get(key) as number;
+    if (!ranks.has(index)) ranks.set(index, ranks.size);
+    return [index];
   }
 
   function tooMany(at: number): never {
@@ -106,7 +113,7 @@ export function expandFormula(text: string, columns: Columns): Terms {
     if (sign === ".") {
       usesDot = true;
       const terms = columns.dot
-        .filter((name) => !responseColumns.includes(name))
+        .filter((name) => !taken.has(name))
         .map((name) => mention({ label: name, kind: "value", expression: { kind: "column", name } }, at));
       return add(new Map(), terms, at);
     }
@@ -144,13 +151,59 @@ export function expandFormula(text: string, columns: Columns): Terms {
     return set;
   }
 
-  const terms = [...expand(right, true).values()].sort((first, second) => first.length - second.length);
-  if (terms.length > LIMITS.modelColumns) tooMany(right.at);
-  if (terms.length === 0 && !intercept) {
-    fail(right.at, "nothing is left to fit.", "Add a predictor, or write y ~ 1 for the mean.");
+  function termsOf(part: Syntax | undefined): number[][] {
+    if (!part) return [];
+    ranks.clear();
+    const terms = [...expand(part, true).values()].sort((first, second) => first.length - second.length);
+    if (terms.length > LIMITS.modelColumns) tooMany(part.at);
+    return terms.map((term) => term.toSorted((a, b) => (ranks.get(a) as number) - (ranks.get(b) as number)));
   }
 
-  const used = [...new Set(terms.flat())].sort((a, b) => a - b);
+  // These come first, so that `.` among the predictors can leave their columns out.
+  const [endogenous, instruments] = [instrumented, instrumenting].map((part) => {
+    const terms = termsOf(part);
+    if (part && (usesDot || !intercept || terms.length === 0)) {
+      fail(
+        part.at,
+        'this part must name its terms, without "." or "0".',
+        "Write it as in y ~ x | p ~ z1 + z2.",
+      );
+    }
+    return terms;
+  });
+  for (const { variable } of mentions) {
+    for (const name of variable.kind === "factor" ? [variable.column] : columnsOf(variable.expression))
+      taken.add(name);
+  }
+  const terms = termsOf(right);
+  if (terms.length + endogenous.length === 0 && !intercept && !effects) {
+    fail(right.at, "nothing is left to fit.", "Add a predictor, or write y ~ 1 for the mean.");
+  }
+  const nameOf = (term: readonly number[]) =>
+    quote(term.map((index) => mentions[index].variable.label).join(":"));
+  const holds = (term: number[], inner: number[]) => inner.every((index) => term.includes(index));
+  for (const term of endogenous) {
+    const clash = [...terms, ...instruments].find((other) => holds(other, term));
+    if (!clash) continue;
+    const role = terms.includes(clash) ? "an exogenous predictor" : "an instrument";
+    const remedy = 'Write it only between the last "|" and "~", as in y ~ x | p + p:x ~ z + z:x.';
+    fail(
+      instrumented?.at ?? 0,
+      `${nameOf(term)} is endogenous, so ${nameOf(clash)} cannot be ${role}.`,
+      remedy,
+    );
+  }
+  for (const term of instruments) {
+    if (!terms.some((other) => other.length === term.length && holds(other, term))) continue;
+    const remedy = 'After the second "~", list only the instruments that are not predictors.';
+    fail(
+      instrumenting?.at ?? 0,
+      `${nameOf(term)} is a predictor, and so is already its own instrument.`,
+      remedy,
+    );
+  }
+
+  const used = [...new Set([terms, endogenous, instruments].flat(2))].sort((a, b) => a - b);
   const response = JSON.stringify(expression);
   const labels = new Set<string>();
   const variables = used.map((index) => {
@@ -166,12 +219,16 @@ export function expandFormula(text: string, columns: Columns): Terms {
     return variable;
   });
   const position = new Map(used.map((index, place) => [index, place]));
+  const placed = (list: number[][]) => list.map((term) => term.map((index) => position.get(index) as number));
   return {
     response: { label, expression },
     intercept,
     usesDot,
     variables,
-    terms: terms.map((term) => term.map((index) => position.get(index) as number)),
+    terms: placed(terms),
+    endogenous: placed(endogenous),
+    instruments: placed(instruments),
+    absorbed,
   };
 }
 

@@ -26,7 +26,7 @@ const BINDING: Readonly<Record<string, number>> = { "+": 1, "-": 1, "*": 2, "/":
 const SIGN_BINDING = 4;
 
 const REMEDIES: Readonly<Record<string, string>> = {
-  "|": "Random effects are not supported. Write + factor(g) for one intercept a group.",
+  "|": "Random effects are not supported. Write y ~ x | g, or + factor(g), for one intercept a group.",
   "%in%": "Write a + a:b for b nested in a.",
   "~": 'Write one "~", as in y ~ a + b.',
   "=": 'Write "~" between the response and the predictors, as in y ~ a + b.',
@@ -72,8 +72,17 @@ export function backtickRemedy(formula: string, at: number, names: readonly stri
   return longest && `Put the column's name in backticks: ${printable(quoteName(longest))}.`;
 }
 
-/** The two sides of a formula as trees. */
-export function parse(formula: string, fail: Fail): [response: Syntax, predictors: Syntax] {
+/** The parts of `response ~ predictors | absorbed | endogenous ~ instruments`. */
+export type FormulaSyntax = [
+  response: Syntax,
+  predictors: Syntax,
+  absorbed?: Syntax,
+  endogenous?: Syntax,
+  instruments?: Syntax,
+];
+
+/** The parts of a formula as trees. */
+export function parse(formula: string, fail: Fail): FormulaSyntax {
   let end = 0;
   let token = scan();
 
@@ -161,8 +170,19 @@ export function parse(formula: string, fail: Fail): [response: Syntax, predictor
   const response = chain(1, 0);
   if (!take("~")) unexpected('Write the response, "~" and the predictors, as in y ~ a + b.');
   const predictors = chain(1, 0);
+  const later: Syntax[] = [];
+  while (later.length < 2 && take("|")) later.push(chain(1, 0));
+  const instruments = later.length > 0 && take("~") ? chain(1, 0) : undefined;
+  const endogenous = instruments && later.pop();
+  if (later.length > 1 || (token.kind === "operator" && token.text === "|")) {
+    fail(
+      later[1]?.at ?? token.at,
+      "this part has no meaning here.",
+      "Write y ~ x | firm + year | p ~ z, in that order.",
+    );
+  }
   if (token.at < formula.length) unexpected("Remove it, or put the name that it is part of in backticks.");
-  return [response, predictors];
+  return [response, predictors, later[0], endogenous, instruments];
 }
 
 export function checkDepth(depth: number, { at }: Syntax, fail: Fail): void {

@@ -32,6 +32,11 @@ export interface Terms {
   readonly variables: readonly Variable[];
   /** Ascending indices into `variables`. In R's order: main effects, then pairs, and so on. */
   readonly terms: readonly (readonly number[])[];
+  /** The terms before and after the second "~", in the same form. */
+  readonly endogenous: readonly (readonly number[])[];
+  readonly instruments: readonly (readonly number[])[];
+  /** The columns of each absorbed effect. */
+  readonly absorbed: readonly (readonly string[])[];
 }
 
 /** What a formula needs to know of a table. */
