@@ -27,37 +27,19 @@ function rewrite(id: RegExp, handler: (code: string) => string) {
   return { name: `rewrite ${id}`, transform: { filter: { id }, handler } };
 }
 
-const commonJs: UserConfig = { format: "cjs", platform: "node", dts: false, logLevel: "error" };
-
 /** The command is built apart, to start quickly: CommonJS, with all that a plain fit runs in one file. */
 const command: UserConfig = {
-  ...commonJs,
-  entry: { "cli-start": "src/cli/start.ts" },
+  entry: { cli: "src/cli/bin.ts", "cli-worker": "src/node/worker.ts" },
+  format: "cjs",
+  platform: "node",
+  dts: false,
+  logLevel: "error",
   minify: true,
   // Plot alone is hundreds of files.
   deps: { alwaysBundle: [/^linkedom/, "@observablehq/plot"] },
   plugins: [
     embedDecoders(),
     licenses("licenses-command.txt"),
-    {
-      name: "ascii",
-      // One other character would double the size of the source in memory, and the time to read it.
-      generateBundle(_, { "cli-start.cjs": start }) {
-        const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-        if (start.type === "chunk") start.code = start.code.replace(/[\u0080-\uffff]/g, escaped);
-      },
-    },
-    {
-      name: "check imports",
-      // Rolldown gives such an import the exports of the entry, not those of the module.
-      generateBundle(_, bundle) {
-        for (const chunk of Object.values(bundle)) {
-          if (chunk.type !== "chunk" || chunk.isEntry || !chunk.dynamicImports.includes("cli-start.cjs"))
-            continue;
-          this.error(`${chunk.fileName} must import what is in cli-start.cjs statically.`);
-        }
-      },
-    },
     rewrite(/src.node.pool\.ts$/, (code) => code.replace("./worker.js", "./cli-worker.cjs")),
     // Until V8 has compiled it, the portable loop takes longer than a small fit.
     rewrite(
@@ -73,23 +55,16 @@ const command: UserConfig = {
   ],
   inputOptions: { preserveEntrySignatures: "allow-extension" },
   outputOptions: {
-    // Cached bytecode cannot call import().
+    // import() would start the loader of ES modules, which takes longer than a small fit.
     dynamicImportInCjs: false,
     chunkFileNames: "cli-[name]-[hash].cjs",
-    codeSplitting: { groups: [{ name: "cli-start", test: /src.cli.start\.ts$/ }] },
+    codeSplitting: {
+      groups: [
+        { name: "engine", test: /src.(read.csv.piece-reader|accumulate.first-pass)\.ts$/, priority: 1 },
+        { name: "start", test: /src.cli.start\.ts$/ },
+      ],
+    },
   },
 };
 
-const build = JSON.stringify(Date.now().toString(36));
-const launchers = [
-  ["cli", "main"],
-  ["cli-worker", "worker"],
-].map(
-  ([name, target]): UserConfig => ({
-    ...commonJs,
-    entry: { [name]: "src/cli/launch.ts" },
-    define: { TARGET: JSON.stringify(target), BUILD: build },
-  }),
-);
-
-export default defineConfig([library, command, ...launchers]);
+export default defineConfig([library, command]);

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { FitOptions } from "../api/options.ts";
 import type { ReadOptions } from "../data/read-options.ts";
+import { usage } from "./failure.ts";
 import { STANDARD_OUTPUT } from "./terminal.ts";
 
 // Each flag has the name of the library's option. Flags only turn text into values; the library judges them.
@@ -41,6 +42,23 @@ function parseFormula(text: string): string {
 /** For a flag that may be given several times. */
 export function collect(text: string, earlier: readonly string[] = []): string[] {
   return [...earlier, text];
+}
+
+/** A flag that holds one value may be given once, since keeping only the last would drop the others in silence. */
+export function refuseRepeats(command: Command): void {
+  const given = new Map<string, string>();
+  for (const option of command.options) {
+    if ((option.parseArg as unknown) === collect) continue;
+    command.on(`option:${option.name()}`, () => {
+      const flag = `--${option.name()}`;
+      const earlier = given.get(option.attributeName());
+      given.set(option.attributeName(), flag);
+      if (earlier === undefined || (earlier === flag && !option.required)) return;
+      const problem =
+        earlier === flag ? `${flag} was given twice.` : `Both ${earlier} and ${flag} were given.`;
+      throw usage(problem, "Keep the one that you mean.");
+    });
+  }
 }
 
 const parsePenalty = (text: string) => (text === "cv" ? text : parseNumber(text));

@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { description, version } from "../../package.json" with { type: "json" };
 import { reportFailure } from "./failure.ts";
-import { addExamples } from "./flags.ts";
+import { addExamples, refuseRepeats } from "./flags.ts";
 import { print, printMessage } from "./terminal.ts";
 
 type Loader = () => Promise<{ define(command: Command): void }>;
@@ -12,7 +12,7 @@ const COMMANDS: readonly (readonly [name: string, summary: string, load: Loader]
   ["predict", "predict from a saved model", () => import("./predict.ts")],
   ["plot", "draw the data, the fit, its diagnostics or the descent", () => import("./plot.ts")],
   ["describe", "show a file's first rows, and figures for each column", () => import("./describe.ts")],
-  ["summarize", "fold rows into a small summary that fit can merge", () => import("./summarize.ts")],
+  ["summarize", "add rows up into a small summary that fit can merge", () => import("./summarize.ts")],
   ["compare", "test a saved model against a larger one", () => import("./compare.ts")],
   ["course", "work through exercise 1 of the Machine Learning course", () => import("./course.ts")],
   ["web", "serve the browser page", () => import("./web.ts")],
@@ -38,7 +38,9 @@ async function run(words: readonly string[]): Promise<void> {
   const named = words.find((word) => word !== "help" && !word.startsWith("-"));
   for (const [name, summary, load] of COMMANDS) {
     const command = program.command(name).summary(summary);
-    if (name === named) (await load()).define(command);
+    if (name !== named) continue;
+    (await load()).define(command);
+    refuseRepeats(command);
   }
   await program.parseAsync(words, { from: "user" });
 }

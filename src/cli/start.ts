@@ -1,6 +1,4 @@
-// All that a plain fit runs, on either kind of thread, so that it is one file with one cache of bytecode.
+// All that a plain fit runs, so that the build puts it in one file, which loads sooner than many.
 export * as delimited from "../read/csv/open.ts";
 export * as fit from "./fit.ts";
 export { main } from "./main.ts";
-
-export const worker = () => import("../node/worker.ts");

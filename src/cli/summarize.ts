@@ -9,7 +9,7 @@ import { print, printableLines, printMessage, printWarnings, STANDARD_OUTPUT } f
 export function define(command: Command): void {
   command
     .description(
-      "Fold rows into a small summary. Summaries made apart, on any machines, give fit exactly the result " +
+      "Add rows up into a small summary. Summaries made apart, on any machines, give fit exactly the result " +
         "of all their rows. Summaries among the files are merged in.",
     )
     .argument("[files...]", "data files or summaries; - or none for standard input")

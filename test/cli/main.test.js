@@ -49,3 +49,10 @@ test("a plain fit loads no plotting code and no dependency", () => {
   expect(plain.filter((file) => draws(file) || file.includes("node_modules"))).toEqual([]);
   expect(loadedBy("fit houses.csv --report report.html").some(draws)).toBe(true);
 });
+
+test("a flag that holds one value cannot be given twice", () => {
+  const { failure, output } = workspace();
+  expect(failure(2, "fit houses.csv --se hc0 --se hc3")).toMatch(/--se was given twice/);
+  expect(failure(2, "fit houses.csv --header --no-header")).toMatch(/Both --header and --no-header/);
+  expect(output("fit houses.csv --na a --na b")).toBe(output("fit houses.csv"));
+});

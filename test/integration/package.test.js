@@ -106,19 +106,6 @@ describe.each([
     expect(readdirSync(join(project, "course")).join()).toMatch(/\.html/);
   });
 
-  test("bytecode that V8 rejects is stored afresh", () => {
-    const dist = join(project, "node_modules/leastsq/dist");
-    const fit = () => leastsq("fit", "node_modules/leastsq/examples/houses.csv");
-    const table = fit();
-    const cache = join(
-      dist,
-      readdirSync(dist).find((name) => name.endsWith(".bin")),
-    );
-    writeFileSync(cache, "stale");
-    expect(fit()).toBe(table);
-    expect(readFileSync(cache).length).toBeGreaterThan(100_000);
-  });
-
   test("the types of the pictures need no DOM", () => {
     writeFileSync(join(project, "pictures.ts"), 'export { fitPlot } from "leastsq/plot";');
     const flags = "--strict --noEmit --module nodenext --lib es2023 pictures.ts".split(" ");
