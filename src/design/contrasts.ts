@@ -11,6 +11,8 @@ export interface DesignColumn {
   /** Index into the design's terms; −1 for the intercept and the response. */
   readonly term: number;
   readonly atoms: readonly number[];
+  /** The levels whose indicators it multiplies. */
+  readonly levels: readonly { readonly factor: number; readonly label: string }[];
   readonly hasIndicator: boolean;
   /** The column is `unit` times this combination of features. Keeping them apart avoids overflow. */
   readonly vector: Sparse;
@@ -30,6 +32,7 @@ export const INTERCEPT: DesignColumn = {
   name: "(Intercept)",
   term: -1,
   atoms: [],
+  levels: [],
   hasIndicator: false,
   vector: new Map([[0, ONE]]),
   unit: 1,
@@ -148,7 +151,8 @@ function columnWriter(design: Design, { frame, strata }: Observed, levels: reado
     const numeric = features.expand(features.monomial(atoms), offsets);
     const unit = atoms.reduce((product, atom) => product * frame.scale[atom], 1);
     const { name } = choice;
-    if (choice.levels.length === 0) return { name, term, atoms, hasIndicator: false, vector: numeric, unit };
+    if (choice.levels.length === 0)
+      return { name, term, atoms, levels: [], hasIndicator: false, vector: numeric, unit };
 
     // A reference level is written as 1 minus the other levels. The features that remain are independent, so a
     // column that the others add up to is seen to be so exactly.
@@ -175,7 +179,7 @@ function columnWriter(design: Design, { frame, strata }: Observed, levels: reado
         vector.set(feature, sign[0] > 0 ? value : negate(value));
       }
     }
-    return { name, term, atoms, hasIndicator: true, vector, unit };
+    return { name, term, atoms, levels: choice.levels, hasIndicator: true, vector, unit };
   };
 }
 

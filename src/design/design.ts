@@ -24,8 +24,16 @@ export interface Atom {
 
 export interface Factor {
   readonly label: string;
+  /** Its column's name, or its label if it is computed. */
+  readonly name: string;
+  /** The first of `inputs`, which holds its levels unless it is computed. */
   readonly input: number;
+  readonly inputs: readonly number[];
+  /** Set where the levels are computed. */
+  readonly expression?: Expression;
   readonly reference?: string;
+  /** Set for `i()`, with the levels that get no column. */
+  readonly indicators?: { readonly omitted: readonly string[] };
 }
 
 /** Identifier columns whose combinations number the levels of an effect, the clusters, the groups or the units. */
@@ -67,6 +75,8 @@ export class Design {
   readonly response: { readonly label: string; readonly atom: number; readonly monomial: number };
   /** The atom of the weights. */
   readonly weights?: number;
+  /** The atom of the frequencies. */
+  readonly frequency?: number;
   /** The input of the clusters. */
   readonly cluster?: number;
   readonly #fields: readonly Field[];
@@ -163,6 +173,11 @@ export class Design {
     return this.#atomIndex.get(`column ${column}`) ?? -1;
   }
 
+  /** The inputs that an expression of this design reads. */
+  inputsOf(expression: Expression): number[] {
+    return columnsOf(expression).map((name) => this.#input(name, "number"));
+  }
+
   /** The columns of the data that a variable reads. */
   columnsOf(part: Part): string[] {
     if ("factor" in part) return [this.inputs[this.factors[part.factor].input].name];
@@ -241,9 +256,10 @@ export class Design {
   }
 
   #factor(label: string, column: string, reference?: string): Part {
+    const input = this.#input(column, "label");
     return {
       label,
-      factor: this.factors.push({ label, input: this.#input(column, "label"), reference }) - 1,
+      factor: this.factors.push({ label, name: column, input, inputs: [input], reference }) - 1,
     };
   }
 

@@ -13,6 +13,10 @@ export interface Rows {
   readonly atoms: readonly Address[];
   /** The column of weights, or 0. */
   readonly weights: Address;
+  /** The column of frequencies, or 0. They are already multiplied into the weights. */
+  readonly frequency: Address;
+  /** Each factor's levels. */
+  readonly factors: readonly LabelColumn[];
   /** By input; only those read as labels are set. */
   readonly labels: readonly (LabelColumn | undefined)[];
   /** By input; only those read as keys are set. They may be borrowed from the batch. */
@@ -28,6 +32,8 @@ export interface UsableRows extends Rows {
   /** Missing cells, by input. */
   readonly missing: readonly number[];
   readonly zeroWeight: number;
+  /** Rows that the subset leaves out. */
+  readonly excluded: number;
 }
 
 /** Copies a batch into the kernel, leaves out incomplete and weightless rows, and applies transforms. */
@@ -83,6 +89,8 @@ export function loadRows(
     count: batch.length,
     atoms,
     weights,
+    frequency: 0,
+    factors: design.factors.map(({ input }) => labels[input] as LabelColumn),
     labels,
     keys,
     extents: ranges,
@@ -90,7 +98,13 @@ export function loadRows(
   };
   const kept = marks ? unmarked(markBytes()) : undefined;
   const rows = kept ? pickRows(arena, all, kept, true) : all;
-  return Object.assign(rows, { atoms: transform(arena, design, rows), kept, missing, zeroWeight });
+  return Object.assign(rows, {
+    atoms: transform(arena, design, rows),
+    kept,
+    missing,
+    zeroWeight,
+    excluded: 0,
+  });
 }
 
 /** Some of the rows. In place, the picks must ascend and the given rows are used up. */
@@ -109,11 +123,22 @@ export function pickRows(arena: Arena, rows: Rows, picks: Int32Array, inPlace = 
     count: picks.length,
     atoms,
     weights,
+    frequency: rows.frequency && atoms[rows.atoms.indexOf(rows.frequency)],
+    factors: rows.factors.map((column) => labels[rows.labels.indexOf(column)] as LabelColumn),
     labels,
     keys: rows.keys.map((column) => column && pickColumn(column, picks)),
     extents: ranges,
     locate: (row) => rows.locate(picks[row]),
   };
+}
+
+/** How many rows these stand for: Σ frequency. */
+export function expandedCount(arena: Arena, { frequency, count }: Rows): number {
+  if (!frequency) return count;
+  const counts = arena.view(frequency, count);
+  let total = 0;
+  for (let row = 0; row < count; row++) total += counts[row];
+  return total;
 }
 
 class Ranges implements Extents {
