@@ -22,6 +22,8 @@ export interface ReadOptions extends CellOptions {
   readonly names?: readonly string[];
   /** Whether the table's first row holds names. */
   readonly header?: boolean;
+  /** How many lines of text, or rows of a sheet, to pass over before looking for the table. */
+  readonly skip?: number;
   readonly delimiter?: string;
   readonly encoding?: string;
   /** A workbook's sheet, by name or by position from 1. */
@@ -47,6 +49,7 @@ export const READ_RULES: Rules<ReadOptions> = {
     (item) => typeof item === "string" && item.trim() !== "",
   ),
   header: isFlag,
+  skip: /* @__PURE__ */ isWhole(0, 2 ** 31),
   delimiter: isText,
   encoding: isText,
   sheet: ["a name, or a position from 1", (value) => isString(value) || isWhole(1, 2 ** 31)[1](value)],

@@ -53,21 +53,22 @@ export async function readHead(scanner: Scanner, input: Input, options: ReadOpti
     const base = scanner.reserve(top.length);
     const { bytes } = scanner;
     bytes.set(top, base);
-    const { skipped, declared } = readPreamble(top);
+    const { skipped, skippedLines, declared } = readPreamble(top, options.skip);
     const first = base + skipped;
     const end = isAll ? finishLine(bytes, first, base + top.length) : base + top.length;
     const { start, comments } = passComments(bytes.subarray(0, end), first);
-    if (start - first > LIMITS.lineBytes) throw longComments(input.name);
+    if (start - base > LIMITS.lineBytes) throw longComments(input.name);
     const placeAt = (at: number): Place => ({
       file: input.name,
-      line: (declared ? 2 : 1) + scanner.countLines(first, at),
+      line: 1 + skippedLines + scanner.countLines(first, at),
     });
 
     const split = (delimiter: string, most: number) => {
       scanner.select(start, end, delimiter);
       return scanner.records(start, end, comments + most);
     };
-    const delimiter = given ?? declared ?? sniffDelimiter(top, bytes, split, options, input.name);
+    const delimiter =
+      given ?? declared ?? sniffDelimiter(top.subarray(skipped), bytes, split, options, input.name);
     const records = split(delimiter, MOST_RECORDS);
     if (!isAll) records.splice(comments + sampleLength(records.slice(comments)));
     let cells = 0;
@@ -117,11 +118,15 @@ function sampleLength(records: readonly Uint32Array[]): number {
   return titles + Math.max(USUAL_RECORDS, Math.ceil(USUAL_CELLS / width));
 }
 
-/** A byte order mark, and Excel's line that names the delimiter. */
-function readPreamble(top: Uint8Array): { skipped: number; declared?: string } {
+/** Passes a byte order mark, Excel's line that names the delimiter, and the lines that the user asked to skip. */
+function readPreamble(top: Uint8Array, skip = 0) {
   const mark = top[0] === 0xef && top[1] === 0xbb && top[2] === 0xbf ? 3 : 0;
   const declared = /^"?sep=([\t,;|:^~ ])"?[,;\t]*[\r\n]/i.exec(decodeLoosely(top.subarray(mark, 1024)))?.[1];
-  return { skipped: declared ? endOfLine(top, mark, true) : mark, declared };
+  const skippedLines = Math.max(skip, declared ? 1 : 0);
+  let skipped = mark;
+  for (let line = 0; line < skippedLines && skipped < top.length; line++)
+    skipped = endOfLine(top, skipped, true);
+  return { skipped, skippedLines, declared };
 }
 
 /**

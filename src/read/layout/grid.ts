@@ -16,7 +16,7 @@ export function gridSource(
   options: ReadOptions,
   locate: (row: number) => Place,
 ): SyncSource & { readonly preview: string[][] } {
-  const grid = withoutMargin(sheet);
+  const grid = withoutMargin(sheet.map((row, index) => (index < (options.skip ?? 0) ? [] : row)));
   const { formats: topFormats, firstRow, warnings } = findLayout(grid.slice(0, SAMPLE_ROWS), options, locate);
   const indices = [...grid.keys()].filter((index) => index >= firstRow && usedWidth(grid[index]) > 0);
   const rows = indices.map((index) => grid[index]);
