@@ -9,10 +9,10 @@ const PLANES = 5;
 
 /** Four doubles for each dense feature after the constant: parent feature, column, shift, 1 / scale. */
 let recipes: usize = 0;
-/** Three integers for each group of indicators: stratum of each row, dense feature that it multiplies, offset. */
-let groups: usize = 0;
+/** Three integers for each family of indicators: stratum of each row, dense feature that it multiplies, offset. */
+let families: usize = 0;
 export let denseCount = 0;
-export let groupCount = 0;
+export let familyCount = 0;
 export let highs: usize = 0;
 /** Bytes from one plane of the block to the next. */
 export let plane: usize = 0;
@@ -29,37 +29,37 @@ export function blockBytes(dense: i32): usize {
 export function describe(
   recipeList: usize,
   dense: i32,
-  groupList: usize,
-  groupTotal: i32,
+  familyList: usize,
+  familyTotal: i32,
   block: usize,
 ): void {
   recipes = recipeList;
   denseCount = dense;
-  groups = groupList;
-  groupCount = groupTotal;
+  families = familyList;
+  familyCount = familyTotal;
   highs = block;
   plane = planeBytes(dense);
 }
 
-export function groupStrata(group: i32): usize {
-  return load<usize>(groups + usize(group) * 12);
+export function familyStrata(family: i32): usize {
+  return load<usize>(families + usize(family) * 12);
 }
 
-export function groupOffset(group: i32): i32 {
-  return load<i32>(groups + usize(group) * 12, 8);
+export function familyOffset(family: i32): i32 {
+  return load<i32>(families + usize(family) * 12, 8);
 }
 
-/** The feature, among a group's, that is not zero on this row. */
-export function groupFeature(group: i32, row: i32): i32 {
-  return groupOffset(group) + load<i32>(groupStrata(group) + (usize(row) << 2));
+/** The feature, among a family's, that is not zero on this row. */
+export function familyFeature(family: i32, row: i32): i32 {
+  return familyOffset(family) + load<i32>(familyStrata(family) + (usize(row) << 2));
 }
 
 /** The block's column that holds that feature's value. */
-export function groupValues(group: i32): usize {
-  return highs + load<usize>(groups + usize(group) * 12, 4) * STRIDE;
+export function familyValues(family: i32): usize {
+  return highs + load<usize>(families + usize(family) * 12, 4) * STRIDE;
 }
 
-/** Loops run over whole groups of eight rows; the rows past the end hold zeros. */
+/** Loops run over whole sets of eight rows; the rows past the end hold zeros. */
 export function paddedBytes(rows: i32): usize {
   return usize((rows + 7) & ~7) << 3;
 }
@@ -168,3 +168,5 @@ function buildExtended(
     v128.store(target + at + gap, low);
   }
 }
+
+export { familyCount as groupCount, familyFeature as groupFeature, familyValues as groupValues };

@@ -3,9 +3,9 @@ import {
   BLOCK_ROWS,
   buildBlock,
   denseCount,
-  groupCount,
-  groupFeature,
-  groupValues,
+  familyCount,
+  familyFeature,
+  familyValues,
   highs,
   paddedBytes,
   plane,
@@ -35,7 +35,7 @@ export function innerProducts(
   for (let start = 0; start < rows; start += BLOCK_ROWS) {
     const count = min(BLOCK_ROWS, rows - start);
     buildBlock(start, count, weights, slices > 1);
-    if (groupCount > 0) addIndicatorProducts(gram, gap, start, count, slices > 1, spare);
+    if (familyCount > 0) addIndicatorProducts(gram, gap, start, count, slices > 1, spare);
     addDenseProducts(gram, gap, paddedBytes(count), slices);
   }
   mirror(gram, size);
@@ -98,7 +98,7 @@ function addOne(gram: usize, gap: usize, row: i32, column: i32, high: v128, low:
   else accumulate(at, gap, v128.shuffle<f64>(high, zero, 0, 2), v128.shuffle<f64>(low, zero, 0, 2));
 }
 
-/** A row has one non-zero feature in each group, so the work does not grow with the number of levels. */
+/** A row has one non-zero feature in each family, so the work does not grow with the number of levels. */
 function addIndicatorProducts(
   gram: usize,
   gap: usize,
@@ -115,9 +115,9 @@ function addIndicatorProducts(
       store<f64>(spare + to, load<f64>(from));
       if (extended) store<f64>(spare + to + gap, load<f64>(from + plane));
     }
-    for (let group = 0; group < groupCount; group++) {
-      const feature = groupFeature(group, start + row);
-      const value = groupValues(group) + offset;
+    for (let family = 0; family < familyCount; family++) {
+      const feature = familyFeature(family, start + row);
+      const value = familyValues(family) + offset;
       const high = v128.load64_zero(value);
       const low = v128.and(v128.load64_zero(value + plane), keepLow);
       addMultiple(
@@ -128,13 +128,13 @@ function addIndicatorProducts(
         load<f64>(value),
         f64x2.extract_lane(low, 0),
       );
-      for (let other = 0; other <= group; other++) {
-        const otherValue = groupValues(other) + offset;
+      for (let other = 0; other <= family; other++) {
+        const otherValue = familyValues(other) + offset;
         const otherHigh = v128.load64_zero(otherValue);
         const otherLow = v128.and(v128.load64_zero(otherValue + plane), keepLow);
         const product = f64x2.mul(high, otherHigh);
         const error = productLow(high, low, otherHigh, otherLow, product);
-        addOne(gram, gap, feature, groupFeature(other, start + row), product, error);
+        addOne(gram, gap, feature, familyFeature(other, start + row), product, error);
       }
     }
   }

@@ -1,13 +1,13 @@
-// Figures for each row of a batch. Outputs need room for a whole last group of eight rows.
+// Figures for each row of a batch. Outputs need room for a whole last set of eight rows.
 import {
   BLOCK_ROWS,
   buildBlock,
   denseCount,
-  groupCount,
-  groupFeature,
-  groupOffset,
-  groupStrata,
-  groupValues,
+  familyCount,
+  familyFeature,
+  familyOffset,
+  familyStrata,
+  familyValues,
   highs,
   paddedBytes,
   plane,
@@ -28,7 +28,7 @@ export function combine(out: usize, vector: usize, size: i32, rows: i32): void {
     for (let feature = 0; feature < denseCount; feature++) {
       addDense(sums, highs + usize(feature) * STRIDE, vector + (usize(feature) << 3), gap, bytes);
     }
-    for (let group = 0; group < groupCount; group++) addGroup(sums, group, vector, gap, start, count);
+    for (let family = 0; family < familyCount; family++) addFamily(sums, family, vector, gap, start, count);
     memory.copy(out + (usize(start) << 3), sums, bytes);
   }
 }
@@ -46,11 +46,11 @@ function addDense(sums: usize, column: usize, coefficient: usize, gap: usize, by
   for (let at: usize = 0; at < bytes; at += 16) addTerm(sums + at, column + at, high, low);
 }
 
-function addGroup(sums: usize, group: i32, vector: usize, gap: usize, start: i32, rows: i32): void {
-  const column = groupValues(group);
+function addFamily(sums: usize, family: i32, vector: usize, gap: usize, start: i32, rows: i32): void {
+  const column = familyValues(family);
   for (let row = 0; row < rows; row += 2) {
-    const first = vector + (usize(groupFeature(group, start + row)) << 3);
-    const second = vector + (usize(groupFeature(group, start + min(row + 1, rows - 1))) << 3);
+    const first = vector + (usize(familyFeature(family, start + row)) << 3);
+    const second = vector + (usize(familyFeature(family, start + min(row + 1, rows - 1))) << 3);
     const high = f64x2(load<f64>(first), load<f64>(second));
     const low = f64x2(load<f64>(first + gap), load<f64>(second + gap));
     addTerm(sums + (usize(row) << 3), column + (usize(row) << 3), high, low);
@@ -101,10 +101,10 @@ function multiplyBlock(products: usize, vector: usize, start: i32, rows: i32): v
     v128.store(products + at, c, 32);
     v128.store(products + at, d, 48);
   }
-  for (let group = 0; group < groupCount; group++) {
-    const values = groupValues(group);
-    const strata = groupStrata(group) + (usize(start) << 2);
-    const coefficients = vector + (usize(groupOffset(group)) << 3);
+  for (let family = 0; family < familyCount; family++) {
+    const values = familyValues(family);
+    const strata = familyStrata(family) + (usize(start) << 2);
+    const coefficients = vector + (usize(familyOffset(family)) << 3);
     for (let row: usize = 0; row < usize(rows); row++) {
       const coefficient = load<f64>(coefficients + (usize(load<i32>(strata + (row << 2))) << 3));
       const at = products + (row << 3);

@@ -26,7 +26,7 @@ export function mergeMoments(design: Design, a: Moments, b: Moments): Moments {
     checkCount(design, set, own.length + added.length);
     return added.length === 0 ? own : [...own, ...added].sort(compareStrata);
   });
-  checkWidth(design.features.offsets(strata)[design.features.groups.length]);
+  checkWidth(design.features.offsets(strata)[design.features.families.length]);
   const gram = addMatrices(restate(design, a, frame, strata), restate(design, b, frame, strata));
   return { n, logWeights: a.logWeights + b.logWeights, extents, frame, strata, gram };
 }
@@ -54,9 +54,9 @@ export function restate(design: Design, moments: Moments, frame: Frame, strata: 
   );
   const starts = features.offsets(moments.strata);
   const finders = moments.strata.map(indexStrata);
-  for (const { set, monomial } of features.groups) {
+  for (const { set, monomial } of features.families) {
     const expansion = [...combinations[monomial]].map(
-      ([divisor, value]) => [starts[features.group(set, divisor)], value] as const,
+      ([divisor, value]) => [starts[features.family(set, divisor)], value] as const,
     );
     for (const labels of strata[set]) {
       // A stratum that these rows lack has an indicator of zeros.

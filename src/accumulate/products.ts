@@ -41,7 +41,7 @@ function productsWith(arena: Arena, { rows, size }: Block, weights: Address, sli
   });
 }
 
-/** The first group is a factor's indicators. They sum to the constant, and their products are not rounded. */
+/** The first family is a factor's indicators. They sum to the constant, and their products are not rounded. */
 function takeConstantFromIndicators(gram: ExtendedMatrix, { dense, offsets, size }: Block): void {
   const gap = gapOf(size);
   for (let feature = 0; feature < dense; feature++) {

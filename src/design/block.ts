@@ -8,7 +8,7 @@ import type { RowStrata } from "./strata.ts";
 export interface Block {
   readonly rows: number;
   readonly dense: number;
-  /** Where each group's features start, then the number of features. */
+  /** Where each family's features start, then the number of features. */
   readonly offsets: readonly number[];
   readonly size: number;
 }
@@ -21,7 +21,7 @@ export function describeBlock(
   frame: Frame,
   found: RowStrata,
 ): Block {
-  const { monomials, groups } = design.features;
+  const { monomials, families } = design.features;
   const blank = rows.atoms.includes(0) ? arena.zeros(rows.count) : 0;
   const recipes: number[] = [];
   for (let feature = 1; feature < monomials.length; feature++) {
@@ -32,8 +32,12 @@ export function describeBlock(
   }
   const offsets = design.features.offsets(found.strata);
   const indices = found.indices.map((strata) => arena.putIntegers(strata));
-  const groupList = groups.flatMap(({ set, monomial }, group) => [indices[set], monomial, offsets[group]]);
-  return describe(arena, rows.count, recipes, groupList, offsets);
+  const familyList = families.flatMap(({ set, monomial }, family) => [
+    indices[set],
+    monomial,
+    offsets[family],
+  ]);
+  return describe(arena, rows.count, recipes, familyList, offsets);
 }
 
 /** The same for columns that are features as they stand, after a constant. */
@@ -42,9 +46,15 @@ export function describeColumns(arena: Arena, columns: readonly Float64Array[]):
   return describe(arena, columns[0].length, recipes, [], [columns.length + 1]);
 }
 
-function describe(arena: Arena, rows: number, recipes: number[], groups: number[], offsets: number[]): Block {
+function describe(
+  arena: Arena,
+  rows: number,
+  recipes: number[],
+  families: number[],
+  offsets: number[],
+): Block {
   const dense = offsets[0];
   const block = arena.reserve(arena.kernel.blockBytes(dense) / 8);
-  arena.kernel.describe(arena.put(recipes), dense, arena.putIntegers(groups), groups.length / 3, block);
+  arena.kernel.describe(arena.put(recipes), dense, arena.putIntegers(families), families.length / 3, block);
   return { rows, dense, offsets, size: offsets[offsets.length - 1] };
 }

@@ -28,7 +28,7 @@ export interface FactorSet {
 }
 
 /** One feature for each stratum of a set: its indicator times a monomial. */
-export interface Group {
+export interface Family {
   readonly set: number;
   readonly monomial: number;
 }
@@ -36,14 +36,14 @@ export interface Group {
 /** For each set, the labels of each stratum. */
 export type Strata = readonly (readonly (readonly string[])[])[];
 
-/** The features of a design: first the monomials, starting with the constant, then the groups. */
+/** The features of a design: first the monomials, starting with the constant, then the families. */
 export class Features {
   readonly monomials: Monomial[] = [];
   readonly sets: FactorSet[] = [];
-  readonly groups: Group[] = [];
+  readonly families: Family[] = [];
   readonly #monomialIndex = new Map<string | number, number>();
   readonly #setIndex = new Map<string, number>();
-  readonly #groupIndex = new Map<string, number>();
+  readonly #familyIndex = new Map<string, number>();
 
   constructor() {
     this.monomial([]);
@@ -69,7 +69,7 @@ export class Features {
     divisors[0].monomial = index;
     this.monomials.push({ atoms, parent, divisors });
     this.#monomialIndex.set(key, index);
-    checkWidth(this.monomials.length + this.groups.length);
+    checkWidth(this.monomials.length + this.families.length);
     return index;
   }
 
@@ -83,13 +83,23 @@ export class Features {
     return this.sets.push({ factors, parent }) - 1;
   }
 
-  /** The index of a group, which is added if it is new. */
-  group(set: number, monomial: number): number {
-    const known = this.#groupIndex.get(`${set},${monomial}`);
+  /** The index of a family, which is added if it is new. */
+  family(set: number, monomial: number): number {
+    const known = this.#familyIndex.get(`${set},${monomial}`);
     if (known !== undefined) return known;
-    this.#groupIndex.set(`${set},${monomial}`, this.groups.length);
-    checkWidth(this.monomials.length + this.groups.length);
-    return this.groups.push({ set, monomial }) - 1;
+    this.#familyIndex.set(`${set},${monomial}`, this.families.length);
+    checkWidth(this.monomials.length + this.families.length);
+    return this.families.push({ set, monomial }) - 1;
+  }
+
+  /** @deprecated Use `families`. */
+  get groups(): Family[] {
+    return this.families;
+  }
+
+  /** @deprecated Use `family`. */
+  group(set: number, monomial: number): number {
+    return this.family(set, monomial);
   }
 
   /** Adds what a product of factors and atoms needs, and returns its monomial. */
@@ -98,15 +108,16 @@ export class Features {
     for (const { kept } of splits(factors).reverse()) {
       if (kept.length === 0) continue;
       const set = this.set(kept);
-      for (const divisor of this.monomials[monomial].divisors.toReversed()) this.group(set, divisor.monomial);
+      for (const divisor of this.monomials[monomial].divisors.toReversed())
+        this.family(set, divisor.monomial);
     }
     return monomial;
   }
 
-  /** Where each group's features start, then the number of features. */
+  /** Where each family's features start, then the number of features. */
   offsets(strata: Strata): number[] {
     const offsets = [this.monomials.length];
-    for (const { set } of this.groups) offsets.push(offsets[offsets.length - 1] + strata[set].length);
+    for (const { set } of this.families) offsets.push(offsets[offsets.length - 1] + strata[set].length);
     return offsets;
   }
 

@@ -46,7 +46,7 @@ export function findStrata(design: Design, rows: Rows, known?: Strata): RowStrat
     }
     indices[set] = translate(keys, firstRows);
   }
-  checkWidth(design.features.offsets(strata)[design.features.groups.length]);
+  checkWidth(design.features.offsets(strata)[design.features.families.length]);
   return { strata, indices };
 }
 

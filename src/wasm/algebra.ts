@@ -10,7 +10,7 @@ export interface Kernel extends Heap {
   markMissing(column: Address, rows: number, marks: Address): number;
   gather(target: Address, source: Address, picks: Address, rows: number): void;
   blockBytes(dense: number): number;
-  describe(recipes: Address, dense: number, groups: Address, groupCount: number, block: Address): void;
+  describe(recipes: Address, dense: number, families: Address, familyCount: number, block: Address): void;
   innerProducts(
     gram: Address,
     size: number,
