@@ -2,9 +2,9 @@ import {
   BLOCK_ROWS,
   buildBlock,
   denseCount,
-  groupCount,
-  groupFeature,
-  groupValues,
+  familyCount,
+  familyFeature,
+  familyValues,
   highs,
   STRIDE,
 } from "./block";
@@ -27,9 +27,9 @@ function scatterBlock(out: usize, size: i32, bins: usize, multipliers: usize, st
     for (let to = bin, from = highs + offset; to < bin + dense; to += 8, from += STRIDE) {
       store<f64>(to, load<f64>(to) + multiplier * load<f64>(from));
     }
-    for (let group = 0; group < groupCount; group++) {
-      const to = bin + (usize(groupFeature(group, start + row)) << 3);
-      store<f64>(to, load<f64>(to) + multiplier * load<f64>(groupValues(group) + offset));
+    for (let family = 0; family < familyCount; family++) {
+      const to = bin + (usize(familyFeature(family, start + row)) << 3);
+      store<f64>(to, load<f64>(to) + multiplier * load<f64>(familyValues(family) + offset));
     }
   }
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { KeyIndex, keyPart } from "../../src/accumulate/keys.ts";
+import { KeyIndex, keyPart } from "../../src/data/keys.ts";
 
 function generator(seed) {
   let state = seed;

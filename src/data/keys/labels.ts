@@ -1,4 +1,4 @@
-import type { LabelColumn } from "../../data/source.ts";
+import type { LabelColumn } from "../source.ts";
 import { withRoom } from "./arrays.ts";
 
 /** Texts laid end to end: text i is `units[bounds[i] … bounds[i + 1])`, in UTF-16. */
