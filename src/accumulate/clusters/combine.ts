@@ -1,0 +1,63 @@
+/** A code below `count` for each row. */
+export interface Coded {
+  readonly codes: Int32Array;
+  readonly count: number;
+}
+
+/**
+ * Numbers the distinct pairs of codes in order of first appearance. Nearly every row may have its own pair, and then a
+ * counting sort is several times quicker than a hash table, and leaves nothing to be kept.
+ */
+export function combine(a: Coded, b: Coded): Coded {
+  const [few, many] = a.count <= b.count ? [a, b] : [b, a];
+  const codes =
+    few.count * many.count <= few.codes.length ? earlierByTable(few, many) : earlierBySort(few, many);
+  let count = 0;
+  for (let row = 0; row < codes.length; row++)
+    codes[row] = codes[row] === 0 ? count++ : codes[codes[row] - 1];
+  return { codes, count };
+}
+
+/** For each row, one more than an earlier row that has the same pair, or 0 if there is none. */
+function earlierByTable(few: Coded, many: Coded): Int32Array {
+  const earlier = new Int32Array(few.codes.length);
+  const firsts = new Int32Array(few.count * many.count);
+  for (let row = 0; row < earlier.length; row++) {
+    const pair = many.codes[row] * few.count + few.codes[row];
+    if (firsts[pair] === 0) firsts[pair] = row + 1;
+    else earlier[row] = firsts[pair];
+  }
+  return earlier;
+}
+
+/** The same, by visiting the rows of one of the few codes at a time. */
+function earlierBySort(few: Coded, many: Coded): Int32Array {
+  const earlier = new Int32Array(few.codes.length);
+  const { rows, bounds, carried } = sortByCode(few, many.codes);
+  // One more than the place in the sorted order where each of the many codes was last met for the first time.
+  const met = new Int32Array(many.count);
+  for (let code = 0; code < few.count; code++) {
+    const start = bounds[code];
+    for (let place = start, end = bounds[code + 1]; place < end; place++) {
+      const first = met[carried[place]];
+      if (first > start) earlier[rows[place]] = rows[first - 1] + 1;
+      else met[carried[place]] = place + 1;
+    }
+  }
+  return earlier;
+}
+
+/** A stable counting sort. The rows of code k are `rows[bounds[k] … bounds[k + 1])`, and `carried` has their `values`. */
+export function sortByCode({ codes, count }: Coded, values: Int32Array) {
+  const bounds = new Int32Array(count + 2);
+  for (let row = 0; row < codes.length; row++) bounds[codes[row] + 2]++;
+  for (let code = 2; code < bounds.length; code++) bounds[code] += bounds[code - 1];
+  const rows = new Int32Array(codes.length);
+  const carried = new Int32Array(codes.length);
+  for (let row = 0; row < codes.length; row++) {
+    const place = bounds[codes[row] + 1]++;
+    rows[place] = row;
+    carried[place] = values[row];
+  }
+  return { rows, bounds, carried };
+}
