@@ -2,12 +2,15 @@
 import { readDates } from "./dates";
 import { Dictionary } from "./dictionary";
 import { LEFT, STRIP_ROWS } from "./digits";
+import { isWrapped, readIntegerKeys } from "./keys";
 import { readLongNumbers } from "./long-numbers";
 import { Rows } from "./records";
 import { readShortNumbers } from "./short-numbers";
 
-/** In place of a decimal point, "d" asks for dates. */
+/** In place of a decimal point, "d" asks for dates, "i" for whole numbers that are keys, and "k" for the codes of keys. */
 const DATES: u32 = 100;
+const INTEGER_KEYS: u32 = 105;
+const TEXT_KEYS: u32 = 107;
 
 /**
  * A column with a decimal `point` is read as numbers. Each cell that is no plain number is "odd": its row is
@@ -29,7 +32,7 @@ export class Column {
   constructor(field: u32, point: u32, capacity: u32) {
     this.fieldOffset = field << 2;
     this.point = point;
-    this.values = point ? heap.alloc((capacity + 1) << 3) : 0;
+    this.values = point && point !== TEXT_KEYS ? heap.alloc((capacity + 1) << 3) : 0;
     this.list = heap.alloc((capacity + 2) << 2);
   }
 
@@ -37,20 +40,23 @@ export class Column {
   read(count: u32, done: u32): void {
     for (let from: u32 = 0; from < count; from += STRIP_ROWS) {
       const rows = Rows.firsts + (from << 2);
-      if (this.point) this.readValues(rows, min(count - from, STRIP_ROWS), done + from);
+      if (this.values) this.readValues(rows, min(count - from, STRIP_ROWS), done + from);
       else this.readCodes(rows, min(count - from, STRIP_ROWS), done + from);
     }
   }
 
   private readCodes(rows: usize, count: u32, done: u32): void {
     const dictionary = this.dictionary;
+    const unwraps = this.point === TEXT_KEYS;
     for (let row: u32 = 0; row < count; row++) {
       const cell = load<u32>(rows + (row << 2)) + this.fieldOffset;
-      const start = load<u32>(cell) + 1;
-      store<u32>(
-        this.list + ((done + row) << 2),
-        inline.always(dictionary.codeOf(start, load<u32>(cell, 4) - start)),
-      );
+      let start = load<u32>(cell) + 1;
+      let length = load<u32>(cell, 4) - start;
+      if (unwraps && inline.always(isWrapped(start, length))) {
+        start++;
+        length -= 2;
+      }
+      store<u32>(this.list + ((done + row) << 2), inline.always(dictionary.codeOf(start, length)));
     }
   }
 
@@ -59,7 +65,9 @@ export class Column {
     const left =
       this.point === DATES
         ? readDates(rows, count, this.fieldOffset, out)
-        : this.readNumbers(rows, count, out);
+        : this.point === INTEGER_KEYS
+          ? readIntegerKeys(rows, count, this.fieldOffset, out)
+          : this.readNumbers(rows, count, out);
     for (let index: u32 = 0; index < left; index++) {
       const row = <u32>load<u8>(index, LEFT);
       const cell = load<u32>(rows + (row << 2)) + this.fieldOffset;

@@ -1,7 +1,7 @@
 // The distinct cells of one column in one batch, so that JavaScript sees each text once.
 
 /** An entry holds where the text first appears, its length, its hash and its code. */
-const ENTRY_BYTES: usize = 16;
+export const ENTRY_BYTES: usize = 16;
 /** 16 bytes of ones, then 16 of zeros: the 16 bytes at offset 16 − n keep the first n. */
 const FIRST_BYTES = memory.data<i64>([-1, -1, 0, 0], 16);
 
@@ -59,12 +59,14 @@ export class Dictionary {
 
   /** Copies the texts side by side, each followed by a zero byte. */
   joinTexts(): usize {
-    const joined = heap.alloc(this.textBytes);
+    const joined = heap.alloc(this.textBytes + 16);
     let out = joined;
     for (let code: u32 = 0; code < this.size; code++) {
       const entry = this.entries + code * ENTRY_BYTES;
       const length = load<u32>(entry, 4);
-      memory.copy(out, load<u32>(entry), length);
+      const start = load<u32>(entry);
+      // Most texts are short, and one vector costs far less than a call to copy.
+      for (let at: u32 = 0; at < length; at += 16) v128.store(out + at, v128.load(start + at));
       store<u8>(out + length, 0);
       out += length + 1;
     }

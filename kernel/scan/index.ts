@@ -8,6 +8,7 @@ import { recordEnds, reserveSeparators, runawayQuote, sawLooseQuote, sawQuotedBr
 import { countLines, LF, Text } from "./state";
 
 export { copyJsonValues, listLineEnds, sawWideByte } from "./json-lines";
+export { listDoubtful } from "./keys";
 export { lastCell, recordEnds, separators, split } from "./split";
 export { countLines } from "./state";
 

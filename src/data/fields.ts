@@ -1,5 +1,7 @@
+import { advice, option } from "../core/advice.ts";
 import { LeastsqError } from "../core/error.ts";
 import { quote, quoteList, suggest } from "../core/text.ts";
+import { describeUnit, unitsAgree } from "./cells/units.ts";
 import type { Field } from "./source.ts";
 
 /** One spelling for text that looks the same: trimmed, NFC, with ordinary spaces. */
@@ -32,7 +34,7 @@ export function findField(fields: readonly Pick<Field, "name">[], name: string):
     "AMBIGUOUS",
     `More than one column is called ${quote(name)}: ${quoteList(matches.map((at) => names[at]))}.`,
     {
-      remedy: "Rename one, or name every column with --names (names in the library).",
+      remedy: advice`Rename one, or name every column with ${option("names")}.`,
       value: name,
     },
   );
@@ -47,4 +49,46 @@ function indicesOf(fields: readonly Pick<Field, "name">[], name: string): number
 /** pandas stores its row names in Arrow and Parquet under such a name. */
 export function isPandasIndex(name: string): boolean {
   return /^__index_level_\d+__$/.test(name);
+}
+
+/** The part of a field that a model or a summary remembers. A source's own fields carry its reader's settings too. */
+export function plainField(field: Field): Field {
+  const { name, type, incidental, unit, decimal, places, dateOrder, firstYear, na } = field;
+  return {
+    name,
+    type,
+    ...(incidental && { incidental }),
+    ...(type === "number" && {
+      ...(unit !== undefined && { unit }),
+      ...(decimal && { decimal }),
+      ...(places && { places }),
+    }),
+    ...(type === "date" && { ...(dateOrder && { dateOrder }), ...(firstYear && { firstYear }) }),
+    ...(na?.length && { na: [...na] }),
+  };
+}
+
+/** Refuses two parts of one column whose numbers are in different units. `owners` names the file or summary of each. */
+export function checkAgreement(first: Field, second: Field, owners: readonly [string, string]): void {
+  if (first.unit === undefined || second.unit === undefined || unitsAgree(first.unit, second.unit)) return;
+  const problem = `The numbers have ${describeUnit(second.unit)}, but those in ${quote(owners[0])} have ${describeUnit(first.unit)}.`;
+  throw new LeastsqError("BAD_VALUE", problem, {
+    remedy: "Write the column in one unit in every file.",
+    place: { file: owners[1], column: second.name },
+  });
+}
+
+/** What is known of a column from two of its parts. A spelling in which they differ is not remembered. */
+export function joinFields(first: Field, second: Field): Field {
+  const shared = <Value>(one?: Value, other?: Value) =>
+    one === undefined || other === undefined || one === other ? (one ?? other) : undefined;
+  return plainField({
+    ...first,
+    type: first.type === "empty" ? second.type : first.type,
+    unit: first.unit || (second.unit ?? first.unit),
+    decimal: shared(first.decimal, second.decimal),
+    places: first.places ?? second.places,
+    dateOrder: shared(first.dateOrder, second.dateOrder),
+    firstYear: shared(first.firstYear, second.firstYear),
+  });
 }

@@ -21,7 +21,7 @@ export class HeldSource implements SyncSource {
   readonly estimatedRows: number;
   private readonly gatherer: (requests: readonly ColumnRequest[]) => Gather;
   private readonly locate: (row: number) => Place;
-  private readonly notes: Notes = new Map();
+  private notes: Notes = new Map();
 
   constructor(
     fields: readonly ColumnFormat[],
@@ -54,7 +54,8 @@ export class HeldSource implements SyncSource {
   }
 
   *run<Result>(request: ReadRequest, task: Task<Result>): Iterable<Result> {
-    const builder = new BatchBuilder(this.fields, request.columns, this.notes);
+    this.notes = new Map();
+    const builder = new BatchBuilder(this.fields, request.columns, this.notes, request.tolerant);
     const gather = this.gatherer(request.columns);
     for (let from = 0, index = 0; from < this.estimatedRows; from += request.batchRows, index++) {
       const length = Math.min(request.batchRows, this.estimatedRows - from);

@@ -1,4 +1,4 @@
-import type { Place, Warning } from "../core/error.ts";
+import type { LeastsqError, Place, Warning } from "../core/error.ts";
 
 /** What a column holds. An "empty" column showed no value when its type was decided. */
 export type FieldType = "number" | "date" | "boolean" | "text" | "empty";
@@ -9,11 +9,18 @@ export interface Field {
   readonly type: FieldType;
   /** Set on what `.` in a formula leaves out: an unnamed column of row numbers or row names. */
   readonly incidental?: boolean;
-  /** The currency or percent sign on the numbers: "" for none, and absent where it is not known. */
+  /**
+   * A currency sign, "%" (12% is 12), "fraction" (a workbook's 12% is 0.12) or "s" (written as 1:30:00).
+   * It is "" for none, and absent where it is not known.
+   */
   readonly unit?: string;
   /** How the cells were read, where they were text. */
   readonly decimal?: "." | ",";
   readonly dateOrder?: "dmy" | "mdy" | "ymd";
+  /** The first of the hundred years that two-digit years stand for, if the user gave it. */
+  readonly firstYear?: number;
+  /** Set if zeros pad every number to this many decimal places. They are then no part of a label. */
+  readonly places?: number;
   /** Further spellings of a missing value that the user gave. */
   readonly na?: readonly (string | number)[];
 }
@@ -27,13 +34,15 @@ export interface ColumnRequest {
   /**
    * "number" gives a `NumberColumn`: dates are days since 1970-01-01 UTC, booleans are 0 and 1.
    * "label" gives a `LabelColumn` with one spelling for each value: trimmed NFC text, `String(number)`,
-   * "TRUE" or "FALSE", or an ISO date.
+   * "TRUE" or "FALSE", or an ISO date. Codes such as 007 and 3.10 keep their zeros.
    * "key" is for identifiers, which may have millions of values. Each batch gives a `LabelColumn`, or a
    * `NumberColumn` if `String(number)` is every cell's label, which saves making the texts.
    */
   readonly as: "number" | "label" | "key";
   /** The column that a model or a summary was made from. This one is read the same way, or refused. */
   readonly like?: Field;
+  /** The column is a factor only because it began with text. It is refused if it turns out to hold numbers. */
+  readonly guessed?: boolean;
 }
 
 /** NaN is missing. Infinities pass through; the design refuses them by place. */
@@ -44,6 +53,18 @@ export interface LabelColumn {
   readonly codes: Int32Array;
   /** Distinct. They belong to this batch alone, and may include labels that no row uses. */
   readonly labels: readonly string[];
+  /** Of some keys: the labels in order, each followed by a zero byte. `labels` is then made only if it is read. */
+  readonly utf8?: Uint8Array;
+}
+
+/** A cell that could not be read. */
+export interface CellFault {
+  readonly row: number;
+  /** Index into the requested columns. */
+  readonly column: number;
+  readonly text: string;
+  /** The error that the cell is without `tolerant`. Finding a line is slow; a given `place` spares that. */
+  error(place?: Place): LeastsqError;
 }
 
 export type Column = NumberColumn | LabelColumn;
@@ -59,6 +80,8 @@ export interface Batch {
   locate(row: number): Place;
   /** The rows as written, if the request asked for `echo` and the source keeps them. */
   readonly echo?: Echo;
+  /** Of a `tolerant` request, by column and then by row. Absent if there are none. */
+  readonly faults?: readonly CellFault[];
 }
 
 /** Every field's cell of each row, as written: numbers are not reformatted and "NA" stays. */
@@ -85,6 +108,8 @@ export interface ReadRequest {
   readonly everyRow?: boolean;
   /** Asks for `Batch.echo`. */
   readonly echo?: boolean;
+  /** A cell that cannot be read is a missing value with an entry in `Batch.faults`, and no error. */
+  readonly tolerant?: boolean;
 }
 
 /**
@@ -96,11 +121,21 @@ export interface Task<Result> {
   readonly portable?: { readonly name: string; readonly input: unknown };
 }
 
+/** A private temporary file, for rows that are too many to put in order in memory. */
+export interface Store {
+  append(bytes: Uint8Array): void;
+  /** Fills `into` with the bytes from `position` on. */
+  read(into: Uint8Array, position: number): void;
+  close(): void;
+}
+
 interface SourceFacts {
+  /** Absent where rows stay in memory. Closing the source closes its stores. */
+  readonly createStore?: () => Store;
   readonly fields: readonly Field[];
   /** Roughly how many rows there are; Infinity for a stream whose end has not been seen. */
   readonly estimatedRows: number;
-  /** What the reader noticed, such as which spellings it took as missing in the last pass, by column. */
+  /** What the reader noticed, in the top of the table and in the last pass. */
   warnings(): Warning[];
 }
 

@@ -1,3 +1,4 @@
+import { joinFields } from "../data/fields.ts";
 import type { Field } from "../data/source.ts";
 
 /**
@@ -16,7 +17,7 @@ export function matchFields(known: Field[], fields: readonly Field[]): number[] 
       const index = free.get(keyOf(fields[place].name))?.shift();
       if (index === undefined) return true;
       places[index] = place;
-      if (known[index].type === "empty") known[index] = { ...known[index], type: fields[place].type };
+      known[index] = joinFields(known[index], fields[place]);
       return false;
     });
   }

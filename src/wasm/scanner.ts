@@ -28,6 +28,7 @@ interface Kernel {
   addColumn(field: number, point: number): number;
   readBlock(): boolean;
   reportColumn(column: number): number;
+  listDoubtful(entries: number, count: number, digitsOnly: boolean, out: number): number;
   fault(): number;
   faultAt(): number;
   doubtfulComments(): number;
@@ -39,6 +40,10 @@ interface Kernel {
 }
 
 export const ISO_DATES = "d";
+/** Only whole numbers that `String` would write the same way are read. They may have quotes, or end in ".0". */
+export const INTEGER_KEYS = "i";
+/** The column is only coded, and a text is the same with and without plain quotes around it. */
+export const TEXT_KEYS = "k";
 
 export interface ScanRequest {
   /** Cells in a row. */
@@ -56,9 +61,14 @@ export interface ScannedColumn {
   readonly values?: Float64Array;
   /** Rows, as above, or without `values` the code of every row. */
   readonly list: Int32Array;
+  /** The code of each row in `list`, or without `values` of every row. */
+  readonly codes: Int32Array;
   /** The text of each code, followed by a zero byte. */
   readonly texts: Uint8Array;
   readonly codeCount: number;
+  /** The codes whose text might not be its own label, being empty, padded, not ASCII or like a missing value. */
+  doubtfulCodes(digitsOnly: boolean): Int32Array;
+  bytesOf(code: number): Uint8Array;
   /** The range in which a code first appears. */
   cellOf(code: number): [start: number, end: number];
 }
@@ -188,16 +198,7 @@ export class Scanner {
     const rows = kernel.rowCount.value;
     const kind = FAULTS[kernel.fault()];
     return {
-      columns: reports.map(([values, list, oddCount, codeCount, entries, texts, textBytes]) => ({
-        values: values ? new Float64Array(buffer, values, rows) : undefined,
-        list: new Int32Array(buffer, list, values ? oddCount : rows),
-        texts: new Uint8Array(buffer, texts, textBytes),
-        codeCount,
-        cellOf(code) {
-          const [start, length] = new Uint32Array(buffer, entries + 16 * code, 2);
-          return [start, start + length];
-        },
-      })),
+      columns: reports.map((report) => scannedColumn(kernel, report)),
       starts: new Int32Array(buffer, kernel.rowStarts.value, rows),
       ends: echo ? new Int32Array(buffer, kernel.rowEnds.value, rows) : undefined,
       end: kernel.cursor.value,
@@ -207,4 +208,35 @@ export class Scanner {
       fault: kind && { kind, at: kernel.faultAt() },
     };
   }
+}
+
+function scannedColumn(kernel: Kernel, report: Uint32Array): ScannedColumn {
+  const [valuesAt, listAt, oddCount, codeCount, entries, texts, textBytes] = report;
+  const { buffer } = kernel.memory;
+  const rows = kernel.rowCount.value;
+  const values = valuesAt ? new Float64Array(buffer, valuesAt, rows) : undefined;
+  const list = new Int32Array(buffer, listAt, values ? oddCount : rows);
+  const codes = values ? new Int32Array(oddCount) : list;
+  if (values) for (let index = 0; index < oddCount; index++) codes[index] = values[list[index]];
+  const entry = (code: number) => new Uint32Array(buffer, entries + 16 * code, 2);
+  return {
+    values,
+    list,
+    codes,
+    texts: new Uint8Array(buffer, texts, textBytes),
+    codeCount,
+    doubtfulCodes(digitsOnly) {
+      // The separators are no longer needed, and have room for a number for each byte of the text.
+      const out = kernel.separators.value;
+      return new Int32Array(buffer, out, kernel.listDoubtful(entries, codeCount, digitsOnly, out)).slice();
+    },
+    bytesOf(code) {
+      const [start, length] = entry(code);
+      return new Uint8Array(buffer, start, length);
+    },
+    cellOf(code) {
+      const [start, length] = entry(code);
+      return [start, start + length];
+    },
+  };
 }

@@ -1,195 +1,171 @@
-import { type ErrorCode, LeastsqError, type Place } from "../../core/error.ts";
-import { quote } from "../../core/text.ts";
+import type { Place } from "../../core/error.ts";
+import { isDate } from "../../core/is-date.ts";
 import { cleanText } from "../fields.ts";
-import type { ColumnRequest } from "../source.ts";
-import type { ColumnFormat } from "./column-format.ts";
-import { DAY, formatDate, readDate } from "./dates.ts";
-import { isMissingText, missingNumbers } from "./missing.ts";
+import type { CellFault, ColumnRequest } from "../source.ts";
+import { type ColumnFormat, formatLike } from "./column-format.ts";
+import { DAY, formatDate } from "./dates.ts";
+import { readDuration } from "./durations.ts";
+import { isMissingMark, isMissingText } from "./missing.ts";
 import { type Notes, noteLabel, notesOn } from "./notes.ts";
-import { type DecimalMark, NO_POINT, PLAIN_NUMBER, readNumeral } from "./numbers.ts";
+import { readNumeral } from "./numbers.ts";
+import { numbersBelowText, Refusal, unevenPlaces, wrongType } from "./refusals.ts";
+import { LISTED, ValueReader } from "./value-reader.ts";
 
-const PASS_DECIMAL = 'Pass --decimal . or --decimal , (decimal: "." or "," in the library).';
+type Request = Omit<ColumnRequest, "field">;
 
-/** Says what the cells of one column mean. A cell is text or a JavaScript value; `row` is only for `locate`. */
+/**
+ * Says what the cells of one column mean. A cell is text or a JavaScript value. `at` is a row, or whatever else
+ * `locate` finds a place for.
+ */
 export class CellReader {
-  /**
-   * A fast path may read plain numbers (sign, digits, this mark, exponent) and finite JavaScript numbers by itself
-   * and then call `dropListed`. Undefined where every cell must come here.
-   */
-  readonly plainMark: DecimalMark | typeof NO_POINT | undefined;
-  private readonly listed: readonly number[];
-  private unit: string | undefined;
-  private readonly format: ColumnFormat;
-  private readonly type: ColumnRequest["type"];
-  private readonly notes: Notes;
-  private readonly locate: (row: number) => Place;
+  readonly format: ColumnFormat;
+  readonly request: Request;
+  /** As in `ValueReader`. A fast path must call `dropListed` on what it read. */
+  readonly plainMark: ValueReader["plainMark"];
+  /** Of a tolerant reader: the cells that it gave as missing because it could not read them, by `at`. */
+  readonly refusals = new Map<number, Refusal>();
+  readonly #values: ValueReader;
+  readonly #notes: Notes;
+  readonly #locate: (at: number) => Place;
+  readonly #tolerant: boolean;
+  #keptLevels?: ReadonlySet<string>;
 
   constructor(
     format: ColumnFormat,
-    type: ColumnRequest["type"],
+    request: Request | Request["type"],
     notes: Notes,
-    locate: (row: number) => Place,
+    locate: (at: number) => Place,
+    tolerant = false,
   ) {
-    this.format = format;
-    this.type = type;
-    this.notes = notes;
-    this.locate = locate;
-    this.unit = format.unit;
-    this.listed = format.na ? missingNumbers(format, format.decimal) : [];
-    const isPlain = type === "number" && format.unit !== "%" && format.doubtful === undefined;
-    this.plainMark = isPlain ? (format.decimal ?? (format.distrustsPoints ? NO_POINT : ".")) : undefined;
+    this.request = typeof request === "string" ? { type: request, as: "number" } : request;
+    this.format = formatLike(format, this.request.like);
+    this.#values = new ValueReader(this.format, this.request);
+    this.plainMark = this.#values.plainMark;
+    this.#notes = notes;
+    this.#locate = locate;
+    this.#tolerant = tolerant;
   }
 
   /** Turns the numbers listed in `na` into NaN, in place. */
   dropListed(values: Float64Array): void {
-    for (const number of this.listed) {
-      let row = values.indexOf(number);
-      if (row >= 0) this.drop(String(number));
-      for (; row >= 0; row = values.indexOf(number, row + 1)) values[row] = NaN;
+    for (const number of this.#values.listed) {
+      for (let row = values.indexOf(number); row >= 0; row = values.indexOf(number, row + 1)) values[row] = NaN;
     }
   }
 
   /** The cell as a number, or NaN if it is missing. */
-  number(cell: unknown, row: number): number {
-    const present = this.present(cell, false);
-    if (present === undefined) return NaN;
-    const value = this.convert(present, row);
-    if (Number.isNaN(value)) throw this.misfit(present, row);
-    return this.listed.includes(value) && this.type === "number" ? this.drop(String(value)) : value;
-  }
-
-  /** The cell's one spelling as a level, or undefined if it is missing. Levels may be any text. */
-  label(cell: unknown, row: number): string | undefined {
-    const present = this.present(cell, this.type === "text");
-    if (present === undefined) return undefined;
-    const value = this.type === "text" ? NaN : this.convert(present, row);
-    if (Number.isNaN(value)) {
-      if (present instanceof Date) return formatDate(present.getTime() / DAY);
-      if (typeof present === "object" || typeof present === "function") throw this.misfit(present, row);
-      if (this.type === "date" || this.type === "boolean") throw this.misfit(present, row);
-      const label = typeof present === "boolean" ? String(present).toUpperCase() : String(present);
-      noteLabel(notesOn(this.notes, this.format.name), label);
-      return label;
-    }
-    if (this.type === "date") return formatDate(value);
-    if (this.type === "boolean") return value ? "TRUE" : "FALSE";
-    if (this.listed.includes(value)) return void this.drop(String(value));
-    // Long identifiers stay distinct, although they round to the same double.
-    return !Number.isSafeInteger(value) && /^-?\d+$/.test(String(present)) ? String(present) : String(value);
-  }
-
-  /** The cell with its text cleaned, or undefined if it is missing. */
-  private present(cell: unknown, isLevel: boolean): unknown {
-    if (typeof cell !== "string") {
-      const value = cell instanceof Date ? cell.getTime() : cell;
-      if (this.listed.includes(cell as number)) return void this.drop(String(cell));
-      return value === null || Number.isNaN(value) ? undefined : cell;
-    }
-    const text = cleanText(cell);
-    if (text === "") return undefined;
-    return isMissingText(text, this.format, isLevel) ? void this.drop(text) : text;
-  }
-
-  private drop(spelling: string): number {
-    notesOn(this.notes, this.format.name).missing.add(spelling);
+  number(cell: unknown, at: number): number {
+    const present = this.#present(cell, false);
+    const value = present === undefined ? LISTED : this.#values.read(present);
+    if (value === LISTED) return NaN;
+    if (typeof value === "number" && !Number.isNaN(value)) return value;
+    this.#refuse(value instanceof Refusal ? value : wrongType(present, this.request.type, this.format), at);
     return NaN;
   }
 
-  /** NaN where the cell is not of the column's type at all. */
-  private convert(cell: unknown, row: number): number {
-    if (this.type === "date") {
-      if (typeof cell === "string") return this.date(cell, row);
-      return cell instanceof Date ? cell.getTime() / DAY : NaN;
-    }
-    if (this.type === "boolean") {
-      const index = ["false", "true", "0", "1"].indexOf(String(cell).toLowerCase());
-      return index < 0 ? NaN : index % 2;
-    }
-    if (typeof cell === "string") return this.numeral(cell, row);
-    if (typeof cell !== "number" && typeof cell !== "bigint") return NaN;
-    this.checkUnit("", Number(cell), cell, row);
-    return Number(cell);
+  /** The cell's one spelling as a level, or undefined if it is missing. Levels may be any text. */
+  label(cell: unknown, at: number): string | undefined {
+    const present = this.#present(cell, this.request.type === "text");
+    const label = present === undefined ? undefined : this.#spell(present);
+    return label instanceof Refusal ? void this.#refuse(label, at) : label;
   }
 
-  private numeral(text: string, row: number): number {
-    if (this.plainMark === "." && PLAIN_NUMBER.test(text)) return Number(text);
-    const numeral = readNumeral(text);
-    if (!numeral) return NaN;
-    const { decimal, doubtful, distrustsPoints } = this.format;
-    const value = numeral[decimal ?? "."];
-    const differs = Math.abs(numeral["."] - numeral[","]) > 0;
-    if (differs && (doubtful !== undefined || (!decimal && (distrustsPoints || text.includes(","))))) {
-      throw this.error("AMBIGUOUS", text, row, `could be ${numeral["."]} or ${numeral[","]}.`, PASS_DECIMAL);
+  /**
+   * Refuses a batch of a column that was guessed to be a factor, if most of its levels are numbers. That is the rule
+   * by which the top of a column is judged. `firstAt` says where a label first appears.
+   */
+  checkGuess(labels: readonly string[], firstAt: (label: number) => number): void {
+    const { words = 0, categorical, name } = this.format;
+    if (!this.request.guessed || this.request.type !== "text" || categorical || labels.length <= words) return;
+    const isNumber = labels.map((label) => !this.#kept.has(label) && readNumeral(label) !== undefined);
+    const numbers = isNumber.filter(Boolean).length;
+    if (words === 0 || numbers <= Math.max(words, labels.length - numbers)) return;
+    const first = isNumber.indexOf(true);
+    const refusal = numbersBelowText(labels[first], name, labels[isNumber.indexOf(false)]);
+    throw refusal.error({ ...this.#locate(firstAt(first)), column: name });
+  }
+
+  /** The fault of a row that holds a refused cell. */
+  fault(refusal: Refusal, row: number, column: number, locate: (row: number) => Place): CellFault {
+    const error = (place = locate(row)) => refusal.error({ ...place, column: this.format.name });
+    return { row, column, text: refusal.text, error };
+  }
+
+  /** The user's `keep`, and the levels of a model. */
+  get #kept(): ReadonlySet<string> {
+    this.#keptLevels ??= new Set(this.format.keep);
+    return this.#keptLevels;
+  }
+
+  #refuse(refusal: Refusal, at: number): void {
+    if (!this.#tolerant) throw refusal.error({ ...this.#locate(at), column: this.format.name });
+    this.refusals.set(at, refusal);
+  }
+
+  /** The cell with its text cleaned, or undefined if it is missing. */
+  #present(cell: unknown, isLevel: boolean): unknown {
+    if (typeof cell !== "string") {
+      const value = isDate(cell) ? cell.getTime() : cell;
+      return value === null || Number.isNaN(value) || this.#values.listed.includes(cell as number) ? undefined : cell;
     }
+    const text = cleanText(cell);
+    if (text === "" || (!isLevel && isMissingMark(text))) return undefined;
+    if (!isMissingText(text, this.format, isLevel)) return text;
+    if (isLevel && !this.format.na?.includes(text)) notesOn(this.#notes, this.format.name).missing.add(text);
+    return undefined;
+  }
+
+  #spell(cell: unknown): string | Refusal | undefined {
+    const { type } = this.request;
+    const isText = typeof cell === "string";
+    const asWritten = type === "text" || (type === "number" && isText && cell.includes(":") && readDuration(cell));
+    const value = asWritten ? NaN : this.#values.read(cell);
+    if (value === LISTED) return undefined;
+    if (value instanceof Refusal) return value;
     if (Number.isNaN(value)) {
-      const problem = `is not a number with ${quote(decimal ?? ".")} as the decimal mark.`;
-      throw this.error(
-        "BAD_VALUE",
-        text,
-        row,
-        problem,
-        `Correct the cell, or say which mark is meant. ${PASS_DECIMAL}`,
-      );
+      if (isDate(cell)) return formatDate(cell.getTime() / DAY);
+      const isSingle = typeof cell !== "object" && typeof cell !== "function";
+      if (!isSingle || type === "date" || type === "boolean") return wrongType(cell, type, this.format);
+      return this.#note(typeof cell === "boolean" ? String(cell).toUpperCase() : String(cell));
     }
-    this.checkUnit(numeral.unit, value, text, row);
-    return value;
+    if (type === "date") return formatDate(value);
+    if (type === "boolean") return value ? "TRUE" : "FALSE";
+    const label = isText ? this.#spellDigits(cell, value) : String(typeof cell === "bigint" ? cell : value);
+    if (label instanceof Refusal || this.request.as === "key") return label;
+    // A stored 7 has no zeros to tell it from the level 07, and nor has a model that remembers no units.
+    const { like } = this.request;
+    return this.#note(like && (!isText || like.unit === undefined) ? this.#keptAlike(label) : label);
   }
 
-  /** A currency sign is often left off, but 0.5 beside 50% may be on either scale. */
-  private checkUnit(unit: string, value: number, cell: unknown, row: number): void {
-    if (unit !== "%") this.unit ||= unit;
-    if (unit === this.unit || value === 0 || (unit === "" && this.unit !== "%")) return;
-    if (this.listed.includes(value)) return;
-    const problem = `is not in the unit of the column's other numbers (${this.unit || "no sign"}).`;
-    throw this.error("BAD_VALUE", cell, row, problem, "Write the whole column in one unit.");
+  /**
+   * Zeros that add nothing to a number may tell two codes apart, as in 007 and 3.10, so they stay. Those that only
+   * fill the column's decimal places go, and so does the ".0" of a whole number.
+   */
+  #spellDigits(text: string, value: number): string | Refusal {
+    // Hexadecimal identifiers such as 12e3 and 120e2 are not the same.
+    if (/^\d+e\d+$/i.test(text)) return text;
+    const parts = /^(-?\d+)(?:([.,])(\d+))?$/.exec(text);
+    if (!parts || (parts[2] && parts[2] !== (this.format.decimal ?? "."))) return String(value);
+    const [, whole, , fraction = "0"] = parts;
+    const written = `${whole}.${fraction}`;
+    const { places = 0 } = this.format;
+    if (this.#kept.has(written) || (fraction !== "0" && this.#kept.has(text))) return written;
+    if (fraction === "0") return whole === "-0" ? "0" : whole;
+    if (fraction.length < places) return unevenPlaces(text, text + "0".repeat(places - fraction.length));
+    if (fraction.length === places) return written.replace(/\.?0*$/, "");
+    return fraction.endsWith("0") || /^-?0\d/.test(whole) ? written : String(value);
   }
 
-  private date(text: string, row: number): number {
-    const readings = readDate(text);
-    if (!readings) return NaN;
-    const { dateOrder } = this.format;
-    if (dateOrder ? !Number.isNaN(readings[dateOrder]) : Object.is(readings.dmy, readings.mdy)) {
-      return readings[dateOrder ?? "dmy"];
-    }
-    if (Number.isNaN(readings.dmy) && Number.isNaN(readings.mdy)) return NaN;
-    const remedy = "Pass --date-order dmy, mdy or ymd (dateOrder in the library).";
-    if (dateOrder) {
-      const problem = `is not a date in the column's order, ${dateOrder}.`;
-      throw this.error(
-        "BAD_VALUE",
-        text,
-        row,
-        problem,
-        `Correct the cell, or say which order is meant. ${remedy}`,
-      );
-    }
-    throw this.error(
-      "AMBIGUOUS",
-      text,
-      row,
-      "is among dates that do not show the order of day, month and year.",
-      remedy,
-    );
+  /** The one kept level that is the same number as `label`, or else `label`. */
+  #keptAlike(label: string): string {
+    if (this.#kept.size === 0 || this.#kept.has(label) || label.length > 15) return label;
+    const alike = [...this.#kept].filter((level) => Number(level) === Number(label));
+    return alike.length === 1 ? alike[0] : label;
   }
 
-  private misfit(cell: unknown, row: number): LeastsqError {
-    const expected = { number: "a number", date: "a date", boolean: "true or false", text: "a single value" };
-    const name = /^[a-z][\w.]*$/i.test(this.format.name) ? this.format.name : "…";
-    const asLevels = `write factor(${name}) in the formula if the column holds categories`;
-    let remedy = "Correct the cell, or pass its text to --na (na in the library) if it means missing";
-    if (this.type === "number" && typeof cell === "string") remedy += `, or ${asLevels}`;
-    if (this.format.type === "empty")
-      remedy = `The column's first rows are empty, so it was read as numbers. ${remedy}`;
-    const shown = cell instanceof Date ? cell.toJSON() : cell;
-    return this.error("BAD_VALUE", shown, row, `is not ${expected[this.type]}.`, `${remedy}.`);
-  }
-
-  private error(code: ErrorCode, value: unknown, row: number, problem: string, remedy: string): LeastsqError {
-    const place = { ...this.locate(row), column: this.format.name };
-    return new LeastsqError(
-      code,
-      `The cell ${typeof value === "object" ? "holds " : ""}${quote(value)}${typeof value === "object" ? ", which" : ""} ${problem}`,
-      { remedy, place, value },
-    );
+  #note(label: string): string {
+    // Of a key, only what shows the file's encoding is of interest.
+    if (this.request.as !== "key" || /[^ -~]/.test(label)) noteLabel(notesOn(this.#notes, this.format.name), label);
+    return label;
   }
 }

@@ -14,14 +14,21 @@ const YEAR_LAST = /^(?!\d\.\d+\.\d\d$|\d\d\.\d\.\d\d$)(\d\d?)([-/.])(\d\d?)\2(\d
 const NAMED_MONTH =
   /^(?:[a-z]{3,9}, )?(?:(\d\d?)(?:st|nd|rd|th|\.)?[- /]?([a-z]{3,9})\.?,?[- /]?|([a-z]{3,9})\.?[- ](\d\d?)(?:st|nd|rd|th)?,?[- ])(\d{4}|\d\d)$/i;
 
+/** Two-digit years run from 1969 to 2068, as in POSIX. */
+const USUAL_FIRST_YEAR = 1969;
+/** But from 40 to 68 they are as likely years of birth. Every run of years across the cut includes one of these. */
+export const CAUTIOUS_FIRST_YEAR = 1940;
+
 /** Reads trimmed text as a date. A time without an offset is UTC, whatever the machine's time zone. */
-export function readDate(text: string): DateReadings | undefined {
+export function readDate(text: string, firstYear = USUAL_FIRST_YEAR): DateReadings | undefined {
   if (text.length > 60) return undefined;
   const time = TIME.exec(text);
   const date = time ? text.slice(0, time.index) : text;
   const clock = time ? millisecondsOf(time) : 0;
+  const fullYear = (year: string) =>
+    year.length > 2 ? +year : firstYear + ((+year + 100 - (firstYear % 100)) % 100);
   const days = (year: string, month: string | number, day: string) =>
-    (midnight(year, +month, +day) + clock) / DAY;
+    (midnight(fullYear(year), +month, +day) + clock) / DAY;
   const always = (value: number) => ({ dmy: value, mdy: value, ymd: value });
 
   let parts = YEAR_FIRST.exec(date);
@@ -33,9 +40,27 @@ export function readDate(text: string): DateReadings | undefined {
   }
   parts = NAMED_MONTH.exec(date);
   if (!parts) return undefined;
-  const name = (parts[2] ?? parts[3]).toLowerCase();
-  const month = MONTHS.split(" ").findIndex((full) => full.startsWith(name)) + 1;
+  const month = monthNumber(parts[2] ?? parts[3]);
   return month > 0 ? always(days(parts[5], month, parts[1] ?? parts[4])) : undefined;
+}
+
+/** From 1, or 0 if the name begins no English month. */
+function monthNumber(name: string): number {
+  return MONTHS.split(" ").findIndex((full) => full.startsWith(name.toLowerCase())) + 1;
+}
+
+/** The first day of a month written as 2020-01, 2020/01, 2020M01 or Jan 2020, in days since 1970. */
+export function readMonth(text: string): number | undefined {
+  const parts = /^(?:([12]\d{3})[-/M](\d\d?)|([a-z]{3,9})\.?[- ]([12]\d{3}))$/i.exec(text);
+  if (!parts) return undefined;
+  const time = midnight(+(parts[1] ?? parts[4]), parts[2] ? +parts[2] : monthNumber(parts[3]), 1);
+  return Number.isNaN(time) ? undefined : time / DAY;
+}
+
+/** A number such as 20231101 in days since 1970. NaN unless it spells a day from 1900 to 2099. */
+export function compactDate(number: number): number {
+  if (!Number.isInteger(number) || number < 19e6 || number >= 21e6) return NaN;
+  return midnight(Math.floor(number / 1e4), Math.floor(number / 100) % 100, number % 100) / DAY;
 }
 
 /** 24-01-31 is as likely a shortened ISO date as a day in 2031. */
@@ -43,11 +68,9 @@ export function mayStartWithYear(text: string, readings: DateReadings): boolean 
   return /^\d\d-\d\d-\d\d\b/.test(text) && !Number.isNaN(readings.ymd);
 }
 
-function midnight(year: string, month: number, day: number): number {
-  // Two-digit years run from 1969 to 2068, as in POSIX.
-  const fullYear = year.length > 2 ? +year : +year + (+year < 69 ? 2000 : 1900);
+function midnight(year: number, month: number, day: number): number {
   const date = new Date(0);
-  date.setUTCFullYear(fullYear, month - 1, day);
+  date.setUTCFullYear(year, month - 1, day);
   return date.getUTCMonth() === month - 1 && date.getUTCDate() === day ? date.getTime() : NaN;
 }
 

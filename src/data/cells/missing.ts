@@ -13,6 +13,11 @@ export function isMissingText(text: string, { na, keep }: MissingOptions, isLeve
   return USUAL.test(text) && !(isLevel && (keep?.includes(text) || /^N[a-z]+$/.test(text)));
 }
 
+/** Whether text is a mark that statistical offices print in place of a number. In a text column it is a level. */
+export function isMissingMark(text: string): boolean {
+  return /^(?:\.{1,3}|…|:|\*{3,})$/.test(text);
+}
+
 /** The numbers among the `na` spellings. */
 export function missingNumbers({ na = [] }: MissingOptions, decimal: DecimalMark = "."): number[] {
   return na.flatMap((spelling) => {

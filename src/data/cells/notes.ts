@@ -1,11 +1,15 @@
-import type { Warning } from "../../core/error.ts";
+import { advice, option } from "../../core/advice.ts";
+import { type Warning, warning } from "../../core/error.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { quote, quoteList } from "../../core/text.ts";
 import { looseText } from "../fields.ts";
 import { typeOfCell } from "./column-format.ts";
+import { readMonth } from "./dates.ts";
+import { PLAIN_NUMBER } from "./numbers.ts";
+import { inFormula } from "./refusals.ts";
 
 interface ColumnNotes {
-  /** Spellings, other than an empty cell, that were read as missing. */
+  /** Spellings that were read as missing among levels of text. */
   readonly missing: Set<string>;
   /** The levels seen, up to the most that a model may have. */
   readonly labels: Set<string>;
@@ -36,30 +40,46 @@ export function mergeNotes(into: Notes, from: Notes): void {
 }
 
 export function noteWarnings(notes: Notes): Warning[] {
-  const warnings: Warning[] = [];
-  for (const column of [...notes.keys()].sort()) {
+  return [...notes.keys()].sort().flatMap((column) => {
     const { missing, labels } = notesOn(notes, column);
-    if (missing.size > 0) {
-      const remedy =
-        labels.size > 0 ? " If that is a real level, pass it to --keep (keep in the library)." : "";
-      const message = `In column ${quote(column)}, ${quoteList([...missing].sort())} counted as missing.${remedy}`;
-      warnings.push({ code: "MISSING_SPELLINGS", message });
-    }
-    const words = [...labels].filter((label) => typeOfCell(label, {}) !== "number");
-    if (words.length > 0 && words.length * 2 < labels.size) {
-      const message = `Column ${quote(column)} was read as categories, although most of its levels are numbers. If it holds measurements, correct ${quoteList(words.sort(), 3)}, or pass that to --na (na in the library).`;
-      warnings.push({ code: "NUMERIC_LEVELS", message });
-    }
-    const alike = new Map<string, string[]>();
-    for (const label of labels) {
-      const key = looseText(label).replace(/\.$/, "");
-      alike.set(key, [...(alike.get(key) ?? []), label]);
-    }
-    const twins = [...alike.values()].filter((group) => group.length > 1).flat();
-    if (twins.length > 0) {
-      const message = `In column ${quote(column)}, ${quoteList(twins.sort())} are separate levels that differ only in case or punctuation. If they mean the same, spell them the same.`;
-      warnings.push({ code: "SIMILAR_LEVELS", message });
-    }
+    const levels = [...labels].sort();
+    return [
+      missing.has("NA") && lostLevel(column, levels),
+      numericLevels(column, levels),
+      monthLevels(column, levels),
+      similarLevels(column, levels),
+    ].filter((found) => found !== false);
+  });
+}
+
+/** Among codes such as EU and US, NA may be North America or Namibia. Elsewhere it is an ordinary gap. */
+function lostLevel(column: string, levels: readonly string[]): Warning | false {
+  if (!levels.some((level) => /^[A-Z]{2,5}$/.test(level))) return false;
+  const message = advice`In column ${quote(column)}, "NA" counted as missing. If that is a real level, pass it to ${option("keep")}.`;
+  return warning("MISSING_SPELLINGS", message);
+}
+
+function numericLevels(column: string, levels: readonly string[]): Warning | false {
+  const words = levels.filter((level) => typeOfCell(level, {}) !== "number");
+  if (words.length === 0 || words.length * 2 >= levels.length) return false;
+  const message = advice`Column ${quote(column)} was read as categories, although most of its levels are numbers. If it holds measurements, correct ${quoteList(words, 3)}, or pass that to ${option("na")}.`;
+  return warning("NUMERIC_LEVELS", message);
+}
+
+function monthLevels(column: string, levels: readonly string[]): Warning | false {
+  if (levels.length < 3 || levels.some((level) => readMonth(level) === undefined)) return false;
+  const message = `Each month in column ${quote(column)} is a level of its own. For a trend, write as.Date(${inFormula(column)}) in the formula.`;
+  return warning("MONTH_LEVELS", message);
+}
+
+function similarLevels(column: string, levels: readonly string[]): Warning | false {
+  const alike = new Map<string, string[]>();
+  for (const level of levels) {
+    const key = PLAIN_NUMBER.test(level) && level.length < 16 ? String(+level) : looseText(level).replace(/\.$/, "");
+    alike.set(key, [...(alike.get(key) ?? []), level]);
   }
-  return warnings;
+  const twins = [...alike.values()].filter((group) => group.length > 1).flat();
+  if (twins.length === 0) return false;
+  const message = `In column ${quote(column)}, ${quoteList(twins.sort())} are separate levels that differ only in case, punctuation or zeros. If they mean the same, spell them the same.`;
+  return warning("SIMILAR_LEVELS", message);
 }

@@ -1,0 +1,115 @@
+import { isDate } from "../../core/is-date.ts";
+import type { ColumnRequest } from "../source.ts";
+import type { ColumnFormat } from "./column-format.ts";
+import { CAUTIOUS_FIRST_YEAR, compactDate, DAY, readDate } from "./dates.ts";
+import { readDuration } from "./durations.ts";
+import { missingNumbers } from "./missing.ts";
+import { type DecimalMark, NO_POINT, PLAIN_NUMBER, readNumeral } from "./numbers.ts";
+import {
+  type Refusal,
+  unknownCentury,
+  unknownClock,
+  unknownMark,
+  unknownOrder,
+  wrongMark,
+  wrongOrder,
+  wrongUnit,
+} from "./refusals.ts";
+import { inUnit, unitsAgree } from "./units.ts";
+
+/** What `ValueReader` gives for a number that the user listed as missing. */
+export const LISTED = null;
+
+/** Reads the cells of one column, none of them missing, as numbers, days or 0 and 1. */
+export class ValueReader {
+  /**
+   * A fast path may read plain numbers (sign, digits, this mark, exponent) and finite JavaScript numbers by itself.
+   * Undefined where every cell must come here.
+   */
+  readonly plainMark: DecimalMark | typeof NO_POINT | undefined;
+  /** The numbers that stand for a missing value. */
+  readonly listed: readonly number[];
+  readonly #format: ColumnFormat;
+  readonly #type: ColumnRequest["type"];
+  /** The unit of a number that is written without one. */
+  readonly #bareUnit: string;
+  /** The unit that values are given in. */
+  #unit: string;
+
+  constructor(format: ColumnFormat, { type, like }: Pick<ColumnRequest, "type" | "like">) {
+    const own = format.unit ?? "";
+    const wanted = like?.unit ?? own;
+    this.#format = format;
+    this.#type = type;
+    this.#bareUnit = own === "%" || own === "s" ? "" : own;
+    this.#unit = unitsAgree(own, wanted) ? wanted || own : wanted;
+    this.listed = format.na ? missingNumbers(format, format.decimal) : [];
+    const isPlain =
+      type === "number" && own !== "s" && unitsAgree(this.#bareUnit, this.#unit) && format.doubtful === undefined;
+    this.plainMark = isPlain ? (format.decimal ?? (format.distrustsPoints ? NO_POINT : ".")) : undefined;
+  }
+
+  /** NaN where the cell is not of the column's type at all. Text must be clean. */
+  read(cell: unknown): number | Refusal | typeof LISTED {
+    if (this.#type === "boolean") {
+      const index = ["false", "true", "0", "1"].indexOf(String(cell).toLowerCase());
+      return index < 0 ? NaN : index % 2;
+    }
+    const isNumber = typeof cell === "number" || typeof cell === "bigint";
+    if (this.#type === "date") {
+      if (typeof cell === "string") return this.#date(cell);
+      if (isNumber) return compactDate(Number(cell));
+      return isDate(cell) ? cell.getTime() / DAY : NaN;
+    }
+    if (typeof cell === "string") return this.#numeral(cell);
+    return isNumber ? this.#convert(Number(cell), this.#bareUnit, cell) : NaN;
+  }
+
+  #numeral(text: string): number | Refusal | typeof LISTED {
+    if (this.plainMark === "." && PLAIN_NUMBER.test(text)) return this.#convert(Number(text), this.#bareUnit, text);
+    const numeral = readNumeral(text);
+    if (!numeral) return this.#duration(text);
+    const { decimal, doubtful, distrustsPoints } = this.#format;
+    const value = numeral[decimal ?? "."];
+    const differs = Math.abs(numeral["."] - numeral[","]) > 0;
+    if (differs && (doubtful !== undefined || (!decimal && (distrustsPoints || text.includes(","))))) {
+      return unknownMark(text, numeral["."], numeral[","]);
+    }
+    if (Number.isNaN(value)) return wrongMark(text, decimal ?? ".");
+    return this.#convert(value, numeral.unit || this.#bareUnit, text);
+  }
+
+  #duration(text: string): number | Refusal {
+    const { unit, showsHours, type, name } = this.#format;
+    const duration = unit === "s" || type === "empty" ? readDuration(text) : undefined;
+    if (!duration) return NaN;
+    if (duration.isShort && (!showsHours || Math.abs(duration.seconds) > 86_400)) return unknownClock(text, name);
+    return unitsAgree("s", this.#unit) ? duration.seconds : wrongUnit(text, this.#unit, true);
+  }
+
+  #convert(value: number, unit: string, cell: unknown): number | Refusal | typeof LISTED {
+    if (this.listed.includes(value)) return LISTED;
+    // A bare 90 beside 1:30:00 may be minutes.
+    if (this.#format.unit === "s" && value !== 0) return wrongUnit(cell, "s", false);
+    if (unitsAgree(unit, this.#unit)) this.#unit ||= unit;
+    const converted = inUnit(value, unit, this.#unit);
+    if (!Number.isNaN(converted)) return converted;
+    return wrongUnit(cell, this.#unit, !unitsAgree(this.#format.unit ?? "", this.#unit));
+  }
+
+  #date(text: string): number | Refusal {
+    if (/^\d{8}$/.test(text)) return compactDate(Number(text));
+    const { dateOrder, firstYear } = this.#format;
+    const readings = readDate(text, firstYear);
+    if (!readings) return NaN;
+    const order = dateOrder ?? "dmy";
+    if (dateOrder ? Number.isNaN(readings[order]) : !Object.is(readings.dmy, readings.mdy)) {
+      if (Number.isNaN(readings.dmy) && Number.isNaN(readings.mdy)) return NaN;
+      return dateOrder ? wrongOrder(text, dateOrder) : unknownOrder(text);
+    }
+    const days = readings[order];
+    const from2040 = 25_566;
+    const isInDoubt = !firstYear && days >= from2040 && readDate(text, CAUTIOUS_FIRST_YEAR)?.[order] !== days;
+    return isInDoubt ? unknownCentury(text) : days;
+  }
+}
