@@ -70,7 +70,7 @@ function mayBeMissing(start: usize, length: u32): bool {
   if (length > 4) return false;
   const first = <u32>load<u8>(start);
   const smallN = 110;
-  const capitalA = 65;
+  const capitalA: u32 = 65;
   return length === 0 || (first | SPACE) === smallN || (first < capitalA && first - ZERO > 9);
 }
 

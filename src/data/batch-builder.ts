@@ -23,9 +23,16 @@ export class BatchBuilder {
   private locate: Cells["locate"] = () => ({});
 
   /** `formats` has one entry for each of the source's fields. */
-  constructor(formats: readonly ColumnFormat[], requests: readonly ColumnRequest[], notes: Notes, tolerant = false) {
+  constructor(
+    formats: readonly ColumnFormat[],
+    requests: readonly ColumnRequest[],
+    notes: Notes,
+    tolerant = false,
+  ) {
     const locate = (row: number) => this.locate(row);
-    this.readers = requests.map((request) => new CellReader(formats[request.field], request, notes, locate, tolerant));
+    this.readers = requests.map(
+      (request) => new CellReader(formats[request.field], request, notes, locate, tolerant),
+    );
   }
 
   build({ index, start, length, columns: cells, locate }: Cells): Batch {
@@ -51,7 +58,8 @@ export class BatchBuilder {
     }
     if (!(this.buffers[at]?.length >= length)) this.buffers[at] = allocateDoubles(length);
     const buffer = this.buffers[at];
-    if (!asNumbers) return codeLabels(cells, start, new Int32Array(buffer.buffer, buffer.byteOffset, length), reader);
+    if (!asNumbers)
+      return codeLabels(cells, start, new Int32Array(buffer.buffer, buffer.byteOffset, length), reader);
     const values = buffer.length === length ? buffer : buffer.subarray(0, length);
     if (!isPlain) readEach(cells, start, values, reader);
     else if (ArrayBuffer.isView(cells) && typeof cells[start] === "number") {
@@ -67,7 +75,8 @@ function areIntegers(cells: ArrayLike<unknown>, start: number, length: number): 
   for (let row = start; row < start + length; row++) {
     const cell = cells[row];
     const value = typeof cell === "bigint" ? Number(cell) : cell;
-    if (!Number.isSafeInteger(value) && value !== null && value !== undefined && !Number.isNaN(value)) return false;
+    if (!Number.isSafeInteger(value) && value !== null && value !== undefined && !Number.isNaN(value))
+      return false;
   }
   return true;
 }

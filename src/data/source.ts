@@ -74,6 +74,8 @@ export interface Batch {
   /** Position among the source's batches, from 0. */
   readonly index: number;
   readonly length: number;
+  /** Which of several files the rows are from, counted from 0. */
+  readonly file?: number;
   /** In the order requested. */
   readonly columns: readonly Column[];
   /** The place of a row of this batch, counted from 0, for an error. */

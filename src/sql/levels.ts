@@ -24,7 +24,10 @@ export function labelOf(design: Design, factor: number, cell: unknown, notes: No
   if (type === "date") return formatDate(Number(cell));
   // A database has NULL for what is missing, so the text "NA" is a level.
   const keep = type === "text" ? [cleanText(String(cell))] : undefined;
-  return new CellReader({ name, type, keep }, { type, as: "label" }, notes, () => ({})).label(String(cell), 0);
+  return new CellReader({ name, type, keep }, { type, as: "label" }, notes, () => ({})).label(
+    String(cell),
+    0,
+  );
 }
 
 export function factorColumns({ design, inputs }: Scan, factors: readonly number[]): Sql[] {

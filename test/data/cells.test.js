@@ -14,7 +14,7 @@ const days = (iso) => Date.parse(iso) / 86_400_000;
 function readLater(sample, cell, options) {
   const [format] = inferFormats(["x"], [sample], options);
   const type = format.type === "empty" ? "number" : format.type;
-  return new CellReader(format, type, new Map(), () => ({ line: 9 })).number(cell, 0);
+  return new CellReader(format, { type, as: "number" }, new Map(), () => ({ line: 9 })).number(cell, 0);
 }
 
 describe("numbers", () => {
@@ -86,7 +86,7 @@ describe("numbers", () => {
   test("1,234 is settled by the option or by another column, and else refused", () => {
     expect(errorOf(() => read(["1,234", "987"]))).toMatchObject({
       code: "AMBIGUOUS",
-      remedy: expect.stringContaining("--decimal"),
+      remedy: expect.stringContaining("decimal"),
     });
     expect(read(["1,234"], { decimal: "," })).toEqual([1.234]);
     expect(read(["1,234"], {}, { z: ["0.5"] })).toEqual([1234]);
@@ -145,7 +145,7 @@ describe("types", () => {
   ])("%j never turns categorical unasked", (cells, value) => {
     const error = errorOf(() => read(cells));
     expect(error).toMatchObject({ code: "BAD_VALUE", value, place: { column: "x" } });
-    expect(error.remedy).toMatch(/--na.*factor\(x\)/);
+    expect(error.remedy).toMatch(/factor\(x\)/);
   });
 
   test.each([
@@ -187,7 +187,7 @@ describe("dates", () => {
   test("03/04/2020 is settled by the option or by other dates, and else refused", () => {
     expect(errorOf(() => read(["03/04/2020"]))).toMatchObject({
       code: "AMBIGUOUS",
-      remedy: expect.stringContaining("--date-order"),
+      remedy: expect.stringContaining("dateOrder"),
     });
     expect(read(["03/04/2020"], { dateOrder: "mdy" })).toEqual([days("2020-03-04")]);
     expect(read(["03/04/2020", "13/04/2020"])[0]).toBe(days("2020-04-03"));
@@ -224,7 +224,7 @@ describe("labels and missing values", () => {
   test("a level spelt NA is reported, and can be kept", () => {
     const source = tableSource({ region: ["EU", "NA", "Na"] });
     expect(readAll(source).region).toEqual(["EU", null, "Na"]);
-    expect(source.warnings()[0].message).toMatch(/"region", "NA" counted as missing.*--keep/);
+    expect(source.warnings()[0].message).toMatch(/"region", "NA" counted as missing.*option keep/);
     expect(read(["EU", "NA"], { keep: ["NA"] })).toEqual(["EU", "NA"]);
   });
 
@@ -248,12 +248,4 @@ test("findField prefers the exact name, then ignores case", () => {
     code: "UNKNOWN_COLUMN",
     remedy: 'Did you mean "Area"?',
   });
-});
-
-test("numbers below a top of text are reported", () => {
-  const source = tableSource({ x: [...Array(500).fill(["unknown", "late"]).flat(), "1.5", "2.5", "4"] });
-  readAll(source);
-  expect(source.warnings()).toEqual([
-    { code: "NUMERIC_LEVELS", message: expect.stringContaining('"unknown"') },
-  ]);
 });

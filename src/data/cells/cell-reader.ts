@@ -8,6 +8,7 @@ import { readDuration } from "./durations.ts";
 import { isMissingMark, isMissingText } from "./missing.ts";
 import { type Notes, noteLabel, notesOn } from "./notes.ts";
 import { readNumeral } from "./numbers.ts";
+import { Quantity } from "./quantity.ts";
 import { numbersBelowText, Refusal, unevenPlaces, wrongType } from "./refusals.ts";
 import { LISTED, ValueReader } from "./value-reader.ts";
 
@@ -49,7 +50,8 @@ export class CellReader {
   /** Turns the numbers listed in `na` into NaN, in place. */
   dropListed(values: Float64Array): void {
     for (const number of this.#values.listed) {
-      for (let row = values.indexOf(number); row >= 0; row = values.indexOf(number, row + 1)) values[row] = NaN;
+      for (let row = values.indexOf(number); row >= 0; row = values.indexOf(number, row + 1))
+        values[row] = NaN;
     }
   }
 
@@ -76,7 +78,9 @@ export class CellReader {
    */
   checkGuess(labels: readonly string[], firstAt: (label: number) => number): void {
     const { words = 0, categorical, name } = this.format;
-    if (!this.request.guessed || this.request.type !== "text" || categorical || labels.length <= words) return;
+    if (!this.request.guessed || this.request.type !== "text" || categorical) return;
+    notesOn(this.#notes, name).guessed = true;
+    if (labels.length <= words) return;
     const isNumber = labels.map((label) => !this.#kept.has(label) && readNumeral(label) !== undefined);
     const numbers = isNumber.filter(Boolean).length;
     if (words === 0 || numbers <= Math.max(words, labels.length - numbers)) return;
@@ -106,7 +110,9 @@ export class CellReader {
   #present(cell: unknown, isLevel: boolean): unknown {
     if (typeof cell !== "string") {
       const value = isDate(cell) ? cell.getTime() : cell;
-      return value === null || Number.isNaN(value) || this.#values.listed.includes(cell as number) ? undefined : cell;
+      return value === null || Number.isNaN(value) || this.#values.listed.includes(cell as number)
+        ? undefined
+        : cell;
     }
     const text = cleanText(cell);
     if (text === "" || (!isLevel && isMissingMark(text))) return undefined;
@@ -118,13 +124,14 @@ export class CellReader {
   #spell(cell: unknown): string | Refusal | undefined {
     const { type } = this.request;
     const isText = typeof cell === "string";
-    const asWritten = type === "text" || (type === "number" && isText && cell.includes(":") && readDuration(cell));
+    const asWritten =
+      type === "text" || (type === "number" && isText && cell.includes(":") && readDuration(cell));
     const value = asWritten ? NaN : this.#values.read(cell);
     if (value === LISTED) return undefined;
     if (value instanceof Refusal) return value;
     if (Number.isNaN(value)) {
       if (isDate(cell)) return formatDate(cell.getTime() / DAY);
-      const isSingle = typeof cell !== "object" && typeof cell !== "function";
+      const isSingle = cell instanceof Quantity || (typeof cell !== "object" && typeof cell !== "function");
       if (!isSingle || type === "date" || type === "boolean") return wrongType(cell, type, this.format);
       return this.#note(typeof cell === "boolean" ? String(cell).toUpperCase() : String(cell));
     }
@@ -165,7 +172,8 @@ export class CellReader {
 
   #note(label: string): string {
     // Of a key, only what shows the file's encoding is of interest.
-    if (this.request.as !== "key" || /[^ -~]/.test(label)) noteLabel(notesOn(this.#notes, this.format.name), label);
+    if (this.request.as !== "key" || /[^ -~]/.test(label))
+      noteLabel(notesOn(this.#notes, this.format.name), label);
     return label;
   }
 }

@@ -20,6 +20,10 @@ export interface ColumnFormat extends Field, MissingOptions {
   readonly distrustsPoints?: boolean;
   /** The cells lie between semicolons, as they do where the comma is the decimal mark. */
   readonly semicolons?: boolean;
+  /** The cells show the unit themselves. Otherwise it is the unit of every bare number. */
+  readonly signed?: boolean;
+  /** Some cells are text such as 1:30:00. */
+  readonly clocks?: boolean;
   /** Some cell shows that 9:30 is hours and minutes. */
   readonly showsHours?: boolean;
   /** The dates are numbers such as 20231101. */
@@ -74,7 +78,7 @@ export function inferFormats(
   const semicolons = options.delimiter === ";";
 
   return columns.map((column, index) => {
-    const { type, votes, pointed, showsHours, compact, coded, words } = column;
+    const { type, votes, pointed, clocks, showsHours, compact, coded, words } = column;
     let decimal = options.decimal ?? winner(votes, ".", ",");
     let doubtful: string | undefined;
     const distrustsPoints = semicolons || mayGroupThousands(column);
@@ -99,6 +103,8 @@ export function inferFormats(
       doubtful,
       distrustsPoints,
       semicolons,
+      signed: column.unit !== "",
+      clocks,
       showsHours,
       compact,
       coded,

@@ -5,6 +5,7 @@ import { compactDate, mayStartWithYear, readDate } from "./dates.ts";
 import { readDuration } from "./durations.ts";
 import { isMissingText, type MissingOptions } from "./missing.ts";
 import { type DecimalMark, isUnit, readNumeral } from "./numbers.ts";
+import { Quantity } from "./quantity.ts";
 
 /** What the sample of one column showed. */
 export interface Evidence {
@@ -24,6 +25,7 @@ export interface Evidence {
   readonly places: Set<number>;
   endsInZero: boolean;
   /** These are as in `ColumnFormat`. */
+  clocks?: boolean;
   showsHours?: boolean;
   compact?: boolean;
   coded?: boolean;
@@ -37,7 +39,14 @@ export const PLACEHOLDER = /^(?:[-–—.…:*_]+|#[A-Z/0]+[!?])$/;
 const BOUND = /^\s*[<>≤≥~]=? ?-?[\d.,]+\s*$/;
 
 export function examine(sample: ArrayLike<unknown>, options: MissingOptions): Evidence {
-  const evidence: Evidence = { type: "empty", votes: { ".": 0, ",": 0, dmy: 0, mdy: 0 }, unit: "", largestWhole: 0, places: new Set(), endsInZero: false };
+  const evidence: Evidence = {
+    type: "empty",
+    votes: { ".": 0, ",": 0, dmy: 0, mdy: 0 },
+    unit: "",
+    largestWhole: 0,
+    places: new Set(),
+    endsInZero: false,
+  };
   const repeats = new Map<unknown, number>();
   for (let row = 0; row < sample.length; row++) repeats.set(sample[row], (repeats.get(sample[row]) ?? 0) + 1);
 
@@ -106,6 +115,10 @@ function weighPadding(text: string, evidence: Evidence): void {
 export function typeOfCell(cell: unknown, options: MissingOptions, evidence?: Evidence): FieldType {
   if (cell === null || cell === undefined || Number.isNaN(cell)) return "empty";
   if (typeof cell === "number" || typeof cell === "bigint") return "number";
+  if (cell instanceof Quantity) {
+    if (evidence) evidence.unit ||= cell.fieldUnit;
+    return "number";
+  }
   if (typeof cell === "boolean") return "boolean";
   if (typeof cell !== "string") return isDate(cell) ? "date" : "text";
   if (SIMPLE_NUMBER.test(cell) && !options.na?.includes(cell)) {
@@ -133,6 +146,7 @@ export function typeOfCell(cell: unknown, options: MissingOptions, evidence?: Ev
   if (duration) {
     if (evidence) {
       evidence.unit ||= "s";
+      evidence.clocks = true;
       evidence.showsHours ||= duration.showsHours;
     }
     return "number";

@@ -13,6 +13,8 @@ interface ColumnNotes {
   readonly missing: Set<string>;
   /** The levels seen, up to the most that a model may have. */
   readonly labels: Set<string>;
+  /** As in `ColumnRequest`. */
+  guessed?: boolean;
 }
 
 /** What readers noticed, by column name. It is structured-cloneable, and merging twice does no harm. */
@@ -32,8 +34,9 @@ export function noteLabel({ labels }: ColumnNotes, label: string): void {
 }
 
 export function mergeNotes(into: Notes, from: Notes): void {
-  for (const [column, { missing, labels }] of from) {
+  for (const [column, { missing, labels, guessed }] of from) {
     const target = notesOn(into, column);
+    target.guessed ||= guessed;
     for (const spelling of missing) target.missing.add(spelling);
     for (const label of labels) noteLabel(target, label);
   }
@@ -41,11 +44,11 @@ export function mergeNotes(into: Notes, from: Notes): void {
 
 export function noteWarnings(notes: Notes): Warning[] {
   return [...notes.keys()].sort().flatMap((column) => {
-    const { missing, labels } = notesOn(notes, column);
+    const { missing, labels, guessed = false } = notesOn(notes, column);
     const levels = [...labels].sort();
     return [
       missing.has("NA") && lostLevel(column, levels),
-      numericLevels(column, levels),
+      guessed && numericLevels(column, levels),
       monthLevels(column, levels),
       similarLevels(column, levels),
     ].filter((found) => found !== false);
@@ -75,7 +78,8 @@ function monthLevels(column: string, levels: readonly string[]): Warning | false
 function similarLevels(column: string, levels: readonly string[]): Warning | false {
   const alike = new Map<string, string[]>();
   for (const level of levels) {
-    const key = PLAIN_NUMBER.test(level) && level.length < 16 ? String(+level) : looseText(level).replace(/\.$/, "");
+    const key =
+      PLAIN_NUMBER.test(level) && level.length < 16 ? String(+level) : looseText(level).replace(/\.$/, "");
     alike.set(key, [...(alike.get(key) ?? []), level]);
   }
   const twins = [...alike.values()].filter((group) => group.length > 1).flat();

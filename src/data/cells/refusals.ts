@@ -44,14 +44,16 @@ const EXPECTED = { number: "a number", date: "a date", boolean: "true or false",
 
 export function wrongType(cell: unknown, type: ColumnRequest["type"], field: Field): Refusal {
   return new Refusal("BAD_VALUE", cell, () => {
-    const start = field.type === "empty" ? "The column's first rows are empty, so it was read as numbers. " : "";
+    const start =
+      field.type === "empty" ? "The column's first rows are empty, so it was read as numbers. " : "";
     return [`is not ${EXPECTED[type]}.`, advice`${start}${typeRemedy(cell, type, field.name)}.`];
   });
 }
 
 /** A cell that holds a value is never sent to `na`, which would drop its row. */
 function typeRemedy(cell: unknown, type: ColumnRequest["type"], name: string): string | Advice {
-  if (typeof cell === "object" && !isDate(cell)) return "Give each part a column of its own, or leave this one out";
+  if (typeof cell === "object" && !isDate(cell))
+    return "Give each part a column of its own, or leave this one out";
   const correct = advice`Correct the cell, or pass its text to ${option("na")} if it means missing`;
   if (type !== "number" || typeof cell !== "string") return correct;
   if (/^[-+−$€£]?[\d.,]+ ?(?:[kKMBT]|[mb]n)$/.test(cell)) {
@@ -60,7 +62,10 @@ function typeRemedy(cell: unknown, type: ColumnRequest["type"], name: string): s
   if (/^[<>≤≥~]=? ?-?[\d.,]+$/.test(cell)) {
     return advice`It is a bound. Put a number in its place, pass its text to ${option("na")} to drop such rows, or ${asLevels(name)}`;
   }
-  if (/^(?:[-+−$€£]?\d[\d.,]* ?[^\d.,]+\d?|(?:[A-Z]{3} ?|')-?[\d.,]+)$/.test(cell) && !/^\d+[a-z]\d$/i.test(cell)) {
+  if (
+    /^(?:[-+−$€£]?\d[\d.,]* ?[^\d.,]+\d?|(?:[A-Z]{3} ?|')-?[\d.,]+)$/.test(cell) &&
+    !/^\d+[a-z]\d$/i.test(cell)
+  ) {
     return `Remove the unit or flag from the numbers, or ${asLevels(name)}`;
   }
   return advice`${correct}, or ${asLevels(name)}`;

@@ -5,6 +5,7 @@ import { CAUTIOUS_FIRST_YEAR, compactDate, DAY, readDate } from "./dates.ts";
 import { readDuration } from "./durations.ts";
 import { missingNumbers } from "./missing.ts";
 import { type DecimalMark, NO_POINT, PLAIN_NUMBER, readNumeral } from "./numbers.ts";
+import { Quantity } from "./quantity.ts";
 import {
   type Refusal,
   unknownCentury,
@@ -41,11 +42,14 @@ export class ValueReader {
     const wanted = like?.unit ?? own;
     this.#format = format;
     this.#type = type;
-    this.#bareUnit = own === "%" || own === "s" ? "" : own;
+    this.#bareUnit = format.signed ? "" : own;
     this.#unit = unitsAgree(own, wanted) ? wanted || own : wanted;
     this.listed = format.na ? missingNumbers(format, format.decimal) : [];
     const isPlain =
-      type === "number" && own !== "s" && unitsAgree(this.#bareUnit, this.#unit) && format.doubtful === undefined;
+      type === "number" &&
+      !format.clocks &&
+      unitsAgree(this.#bareUnit, this.#unit) &&
+      format.doubtful === undefined;
     this.plainMark = isPlain ? (format.decimal ?? (format.distrustsPoints ? NO_POINT : ".")) : undefined;
   }
 
@@ -62,11 +66,13 @@ export class ValueReader {
       return isDate(cell) ? cell.getTime() / DAY : NaN;
     }
     if (typeof cell === "string") return this.#numeral(cell);
+    if (cell instanceof Quantity) return this.#convert(cell.value, cell.fieldUnit, cell.toText());
     return isNumber ? this.#convert(Number(cell), this.#bareUnit, cell) : NaN;
   }
 
   #numeral(text: string): number | Refusal | typeof LISTED {
-    if (this.plainMark === "." && PLAIN_NUMBER.test(text)) return this.#convert(Number(text), this.#bareUnit, text);
+    if (this.plainMark === "." && PLAIN_NUMBER.test(text))
+      return this.#convert(Number(text), this.#bareUnit, text);
     const numeral = readNumeral(text);
     if (!numeral) return this.#duration(text);
     const { decimal, doubtful, distrustsPoints } = this.#format;
@@ -83,14 +89,15 @@ export class ValueReader {
     const { unit, showsHours, type, name } = this.#format;
     const duration = unit === "s" || type === "empty" ? readDuration(text) : undefined;
     if (!duration) return NaN;
-    if (duration.isShort && (!showsHours || Math.abs(duration.seconds) > 86_400)) return unknownClock(text, name);
+    if (duration.isShort && (!showsHours || Math.abs(duration.seconds) > 86_400))
+      return unknownClock(text, name);
     return unitsAgree("s", this.#unit) ? duration.seconds : wrongUnit(text, this.#unit, true);
   }
 
   #convert(value: number, unit: string, cell: unknown): number | Refusal | typeof LISTED {
     if (this.listed.includes(value)) return LISTED;
     // A bare 90 beside 1:30:00 may be minutes.
-    if (this.#format.unit === "s" && value !== 0) return wrongUnit(cell, "s", false);
+    if (this.#format.clocks && unit !== "s" && value !== 0) return wrongUnit(cell, "s", false);
     if (unitsAgree(unit, this.#unit)) this.#unit ||= unit;
     const converted = inUnit(value, unit, this.#unit);
     if (!Number.isNaN(converted)) return converted;

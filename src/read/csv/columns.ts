@@ -9,11 +9,16 @@ import { decodeLoosely } from "./cells.ts";
 
 /** What the kernel may read by itself in a column. */
 export function pointOf(first: unknown, _format?: unknown, last?: CellReader): string | undefined {
-  const { request: { type, as }, format, plainMark } = last ?? (first as CellReader);
+  const {
+    request: { type, as },
+    format,
+    plainMark,
+  } = last ?? (first as CellReader);
   if (as === "label") return undefined;
   if (as === "key") return plainMark && !format.coded ? INTEGER_KEYS : TEXT_KEYS;
   // A date such as 1900-01-01 may be listed as missing.
-  if (type === "date") return format.na?.some((spelling) => /\d-/.test(String(spelling))) ? undefined : ISO_DATES;
+  if (type === "date")
+    return format.na?.some((spelling) => /\d-/.test(String(spelling))) ? undefined : ISO_DATES;
   return plainMark;
 }
 
@@ -62,10 +67,15 @@ export function toNumbers(
   return values;
 }
 
-export function toLabels({ codes }: ScannedColumn, texts: readonly string[], reader: CellReader): LabelColumn {
+export function toLabels(
+  { codes }: ScannedColumn,
+  texts: readonly string[],
+  reader: CellReader,
+): LabelColumn {
   const known = new Map<string, number>();
   const meanings = new Int32Array(texts.length);
-  for (let code = 0; code < texts.length; code++) meanings[code] = codeIn(known, reader.label(texts[code], code));
+  for (let code = 0; code < texts.length; code++)
+    meanings[code] = codeIn(known, reader.label(texts[code], code));
   const labels = [...known.keys()];
   reader.checkGuess(labels, (label) => meanings.indexOf(label));
   // With no text missing and no two the same label, the kernel's codes are already right.
@@ -141,4 +151,3 @@ function lookUp<Values extends Float64Array | Int32Array>(
   for (let row = 0; row < codes.length; row++) out[row] = meanings[codes[row]];
   return out;
 }
-
