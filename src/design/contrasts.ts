@@ -175,7 +175,7 @@ function columnWriter(design: Design, { frame, strata }: Observed, levels: reado
       const stratum = set < 0 ? 0 : finders[set](labels);
       if (stratum === undefined) continue;
       for (const [monomial, value] of numeric) {
-        const feature = set < 0 ? monomial : starts[features.group(set, monomial)] + stratum;
+        const feature = set < 0 ? monomial : starts[features.family(set, monomial)] + stratum;
         vector.set(feature, sign[0] > 0 ? value : negate(value));
       }
     }
