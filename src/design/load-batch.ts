@@ -246,7 +246,7 @@ function unmarked(marks: Uint8Array): Int32Array {
   return rows.subarray(0, count);
 }
 
-function pickColumn(column: Column, picks: Int32Array): Column {
+export function pickColumn(column: Column, picks: Int32Array): Column {
   if ("codes" in column) return { ...column, codes: pickCodes(column.codes, picks) };
   const picked = new Float64Array(picks.length);
   for (let row = 0; row < picks.length; row++) picked[row] = column[picks[row]];
