@@ -43,7 +43,7 @@ export function mergeFigures(first: NumberFigures, second: NumberFigures): Numbe
   const infinite = first.infinite + second.infinite;
   if (first.count === 0 || second.count === 0) return { ...(first.count === 0 ? second : first), infinite };
   const count = first.count + second.count;
-  const gap = second.origin - first.origin + (second.offset - first.offset);
+  const gap = gapBetween(first, second);
   const share = second.count / count;
   return {
     count,
@@ -54,4 +54,9 @@ export function mergeFigures(first: NumberFigures, second: NumberFigures): Numbe
     max: Math.max(first.max, second.max),
     infinite,
   };
+}
+
+/** The second mean less the first. */
+export function gapBetween(first: NumberFigures, second: NumberFigures): number {
+  return second.origin - first.origin + (second.offset - first.offset);
 }

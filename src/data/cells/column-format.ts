@@ -119,8 +119,8 @@ export function inferFormats(
  * Whether 1.200 could be a thousand and more in a column that shows no decimal mark. Three decimals are written on
  * every number or else without their last zeros, so 5 beside 1.200 is a sign of it, and so is 850 beside 1.234.
  */
-function mayGroupThousands({ largestWhole, endsInZero }: Evidence): boolean {
-  return largestWhole >= 100 || (largestWhole > 0 && endsInZero);
+function mayGroupThousands({ largestWhole, endsInZero, ungrouped, pointed }: Evidence): boolean {
+  return (!ungrouped || pointed !== undefined) && (largestWhole >= 100 || (largestWhole > 0 && endsInZero));
 }
 
 /** A column's format when it is read like one that a model or a summary was made from. Its own evidence comes first. */

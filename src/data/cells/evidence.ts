@@ -19,8 +19,10 @@ export interface Evidence {
   groupsWithPoints?: boolean;
   /** Nobody writes 03.04.2020 month first. */
   dottedDates?: boolean;
-  /** Of the numbers that are written with no mark. */
+  /** Of the numbers below a thousand that are written with no mark. */
   largestWhole: number;
+  /** A number such as 1200 was seen, so thousands are not grouped. */
+  ungrouped?: boolean;
   /** The counts of decimal places that were seen, and whether some number has two or more that end in a zero. */
   readonly places: Set<number>;
   endsInZero: boolean;
@@ -107,7 +109,8 @@ function weighPadding(text: string, evidence: Evidence): void {
   evidence.places.add(places);
   evidence.endsInZero ||= places > 1 && text.endsWith("0");
   if (at >= 0) return;
-  evidence.largestWhole = Math.max(evidence.largestWhole, Number(text));
+  if (Number(text) < 1000) evidence.largestWhole = Math.max(evidence.largestWhole, Number(text));
+  else evidence.ungrouped = true;
   evidence.coded ||= text.length > 15 || (text.length > 1 && text[0] === "0");
 }
 

@@ -2,7 +2,7 @@ import { LIMITS } from "../../core/limits.ts";
 import { type ColumnFormat, inferFormats } from "../../data/cells/column-format.ts";
 import { NO_POINT } from "../../data/cells/numbers.ts";
 import type { ReadOptions } from "../../data/read-options.ts";
-import type { Scanner } from "../../wasm/scanner.ts";
+import type { ScannedColumn, Scanner } from "../../wasm/scanner.ts";
 import { headOf } from "../bytes.ts";
 import type { Input } from "../input.ts";
 import { isOpen } from "../open-format.ts";
@@ -23,7 +23,7 @@ export async function settleFormats(
 ): Promise<readonly ColumnFormat[]> {
   const { formats, rows, delimiter, offset } = head;
   const cellsAt = (field: number) => rows.map((row) => row[field]);
-  const open = [...formats.keys()].filter((field) => isOpen(formats[field], () => cellsAt(field), delimiter));
+  const open = [...formats.keys()].filter((field) => isOpen(formats[field], () => cellsAt(field)));
   if (open.length === 0 || rows.length * head.bytesPerRow >= (head.inputBytes ?? Infinity) - offset - 1)
     return formats;
 
@@ -47,14 +47,17 @@ export async function settleFormats(
   });
 
   const samples = formats.map((_, field) => cellsAt(field));
-  const { bytes } = scanner;
-  for (const [at, { codeCount, cellOf }] of columns.entries()) {
+  for (const [at, column] of columns.entries()) {
+    const { codeCount, bytesOf } = column;
     const step = Math.ceil(codeCount / Math.max(20, MOST_CELLS / open.length));
     for (let code = 0; code < codeCount; code += step) {
-      samples[open[at]].push(unquote(decodeLoosely(bytes.subarray(...cellOf(code)))));
+      samples[open[at]].push(unquote(decodeLoosely(bytesOf(code))));
     }
+    // Whole numbers bear on what a point means: 850 beside 1.200.
+    const whole = largestWhole(column);
+    if (whole > 0 && !formats[open[at]].distrustsPoints) samples[open[at]].push(String(whole));
   }
-  if (columns.every(({ codeCount }) => codeCount === 0)) return formats;
+  if (open.every((field) => samples[field].length === rows.length)) return formats;
   const settled = inferFormats(
     formats.map(({ name }) => name),
     samples,
@@ -66,4 +69,14 @@ export async function settleFormats(
       (format.type === "empty" || format.type === "text" || format.type === settled[field].type);
     return isSettled ? { ...format, ...settled[field] } : format;
   });
+}
+
+/** The largest number below a thousand that the kernel read itself. */
+function largestWhole({ values, list }: ScannedColumn): number {
+  let largest = 0;
+  for (let row = 0, next = 0; values && row < values.length; row++) {
+    if (list[next] === row) next++;
+    else if (values[row] > largest && values[row] < 1000) largest = values[row];
+  }
+  return Math.floor(largest);
 }
