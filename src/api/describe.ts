@@ -1,10 +1,16 @@
 import type { Warning } from "../core/error.ts";
-import { LIMITS } from "../core/limits.ts";
 import { countOf, quote } from "../core/text.ts";
-import { type DecimalMark, readNumeral } from "../data/cells/numbers.ts";
-import type { ColumnRequest, Field, FieldType, LabelColumn, Source, Task } from "../data/source.ts";
+import { plainField } from "../data/fields.ts";
+import type { ColumnRequest, Field, FieldType, Source } from "../data/source.ts";
+import { QuantileSearch } from "../design/quantiles.ts";
 import { type Figure, figure } from "../inference/result.ts";
-import { measure, mergeFigures, type NumberFigures } from "./number-figures.ts";
+import { correlationOf } from "./correlations.ts";
+import { addFigures, type ColumnFigures, describeTask, type Figures } from "./describe-task.ts";
+
+/** How many values the searches for quartiles hold between them. */
+const HELD_VALUES = 2 ** 22;
+/** The work of correlations grows with the square of the columns. */
+const MOST_CORRELATED = 50;
 
 export interface ColumnDescription {
   readonly name: string;
@@ -12,11 +18,19 @@ export interface ColumnDescription {
   /** Cells that hold a value. */
   readonly count: number;
   readonly missing: number;
-  /** These four are for numbers and dates. Dates are in days since 1970. */
+  /** Cells that are neither, with the texts of the first few. Absent if there are none. */
+  readonly unreadable?: { readonly count: number; readonly examples: readonly string[] };
+  /** A currency sign, "%", "fraction" for a workbook's percent format, or "s" for times. Absent if there is none. */
+  readonly unit?: string;
+  /** The figures from here to `max` are for numbers and dates. Dates are in days since 1970. */
   readonly mean: Figure;
   /** The sample standard deviation, which divides by count − 1. */
   readonly deviation: Figure;
   readonly min: Figure;
+  /** The quartiles are exact, and as R's `quantile` interpolates them. */
+  readonly lowerQuartile: Figure;
+  readonly median: Figure;
+  readonly upperQuartile: Figure;
   readonly max: Figure;
   /** For text and booleans, commonest first; `null` where there are more than a model may have. */
   readonly levels?: readonly { readonly level: string; readonly count: number }[] | null;
@@ -26,123 +40,110 @@ export interface ColumnDescription {
 export interface Description {
   readonly rows: number;
   readonly columns: readonly ColumnDescription[];
+  /** Pearson's r among the first 50 columns of numbers or dates, each pair on the rows that have both. */
+  readonly correlations: {
+    readonly columns: readonly string[];
+    readonly matrix: readonly (readonly Figure[])[];
+  };
   /** The first rows as written. */
   readonly preview: Source["preview"];
   readonly warnings: readonly Warning[];
 }
 
-export interface DescribeInput {
-  readonly types: readonly FieldType[];
-  readonly decimal: DecimalMark;
-}
-
-interface Tally {
-  readonly count: number;
-  /** Given up once there are too many, so a column of identifiers takes no memory. */
-  readonly levels: Map<string, number> | null;
-}
-
-/** A column whose first rows were empty has both, since its type is known only at the end. */
-interface ColumnFigures {
-  numbers?: NumberFigures;
-  tally?: Tally;
-}
-
-interface Figures {
-  readonly rows: number;
-  readonly columns: readonly ColumnFigures[];
-}
-
 /**
- * Counts, means, deviations, ranges and levels of every column, from one pass in constant memory.
+ * Counts, figures and levels of every column, and the correlations, in bounded memory. No cell stops it.
+ * A large table is read twice, for its quartiles.
  *
  * @example
  * const { rows, columns } = await describeSource(await openSource(file));
  */
 export async function describeSource(source: Source): Promise<Description> {
   const { fields, preview } = source;
-  const request = { columns: fields.map(requestColumn), batchRows: 1024 };
-  const task = describeTask({
-    types: fields.map(({ type }) => type),
-    decimal: source.dialect?.decimal ?? ".",
-  });
-  const totals = fields.map((): ColumnFigures => ({}));
-  let rows = 0;
-  for await (const part of source.run(request, task)) {
-    rows += part.rows;
-    part.columns.forEach(({ numbers, tally }, index) => {
-      const total = totals[index];
-      if (numbers) total.numbers = total.numbers ? mergeFigures(total.numbers, numbers) : numbers;
-      if (tally) total.tally = total.tally ? addTally(total.tally, tally) : tally;
+  const numeric = [...fields.keys()].filter((field) => isNumeric(fields[field]));
+  const paired = numeric.filter((field) => !fields[field].incidental).slice(0, MOST_CORRELATED);
+  const size = { capacity: Math.floor(HELD_VALUES / (numeric.length || 1)), rows: source.estimatedRows };
+  const searches = fields.map((field) =>
+    isNumeric(field) || field.type === "empty" ? new QuantileSearch([0.25, 0.5, 0.75], size) : undefined,
+  );
+
+  const pass = async (wanted: readonly number[], isFirst: boolean) => {
+    const task = describeTask({
+      fields: fields.map(plainField),
+      decimal: source.dialect?.decimal ?? ".",
+      columns: wanted.map((field) => ({ field, windows: searches[field]?.windows ?? [] })),
+      paired: isFirst ? paired : undefined,
     });
-  }
+    const columns = wanted.map((field) => requestColumn(fields[field], field));
+    let total: Figures | undefined;
+    for await (const { figures, sifted } of source.run(
+      { columns, batchRows: 1024, tolerant: true, again: true },
+      task,
+    )) {
+      if (figures) total = total ? addFigures(total, figures) : figures;
+      for (const [at, field] of wanted.entries()) searches[field]?.add(sifted[at]);
+    }
+    for (const field of wanted) searches[field]?.endPass();
+    return total;
+  };
+  const { rows = 0, columns = [], pairs = [] } = (await pass([...fields.keys()], true)) ?? {};
+  const warnings = [...source.warnings(), ...fields.flatMap((field, at) => warn(field, columns[at]))];
+  const unfinished = () => [...fields.keys()].filter((field) => searches[field]?.done === false);
+  while (unfinished().length > 0) await pass(unfinished(), false);
+
+  const correlation = (first: number, second: number): Figure => {
+    if (first < second) return correlation(second, first);
+    if (first === second) return columns[paired[first]]?.numbers?.norm ? 1 : null;
+    const pair = pairs[(first * (first - 1)) / 2 + second];
+    return pair ? figure(correlationOf(pair)) : null;
+  };
   return {
     rows,
-    columns: fields.map((field, index) => describeColumn(field, totals[index], rows)),
+    columns: fields.map((field, at) => describeColumn(field, columns[at] ?? {}, rows, searches[at])),
+    correlations: {
+      columns: paired.map((field) => fields[field].name),
+      matrix: paired.map((_, first) => paired.map((_, second) => correlation(first, second))),
+    },
     preview,
-    warnings: [...source.warnings(), ...fields.flatMap((field, index) => warn(field, totals[index]))],
+    warnings,
   };
 }
 
-export function describeTask(input: DescribeInput): Task<Figures> {
-  const { types, decimal } = input;
-  return {
-    portable: { name: "describe", input },
-    run: ({ columns, length }) => ({
-      rows: length,
-      columns: columns.map((column, index) => {
-        if (!("codes" in column)) return { numbers: measure(column, length) };
-        const numbers = types[index] === "empty" ? measure(numbersAmong(column, decimal), length) : undefined;
-        return { numbers, tally: tallyLevels(column, length) };
-      }),
-    }),
-  };
+function isNumeric({ type }: Field): boolean {
+  return type === "number" || type === "date";
 }
 
-function requestColumn({ type }: Field, field: number): ColumnRequest {
-  return {
-    field,
-    type: type === "empty" ? "text" : type,
-    as: type === "number" || type === "date" ? "number" : "label",
-  };
+function requestColumn(like: Field, field: number): ColumnRequest {
+  const { type } = like;
+  return { field, type: type === "empty" ? "text" : type, as: isNumeric(like) ? "number" : "label" };
 }
 
-function numbersAmong({ codes, labels }: LabelColumn, decimal: DecimalMark): Float64Array {
-  const numbers = labels.map((label) => readNumeral(label)?.[decimal] ?? NaN);
-  return Float64Array.from(codes, (code) => (code < 0 ? NaN : numbers[code]));
-}
-
-function tallyLevels({ codes, labels }: LabelColumn, length: number): Tally {
-  const counts = new Int32Array(labels.length);
-  let count = 0;
-  let distinct = 0;
-  for (let row = 0; row < length; row++) {
-    if (codes[row] < 0) continue;
-    count++;
-    if (counts[codes[row]]++ === 0) distinct++;
-  }
-  if (distinct > LIMITS.levels) return { count, levels: null };
-  const levels = new Map<string, number>();
-  counts.forEach((uses, code) => {
-    if (uses > 0) levels.set(labels[code], uses);
-  });
-  return { count, levels };
-}
-
-function addTally(total: Tally, part: Tally): Tally {
-  const count = total.count + part.count;
-  const { levels } = total;
-  if (levels === null || part.levels === null) return { count, levels: null };
-  for (const [level, uses] of part.levels) levels.set(level, (levels.get(level) ?? 0) + uses);
-  return { count, levels: levels.size > LIMITS.levels ? null : levels };
-}
-
-function describeColumn(field: Field, { numbers, tally }: ColumnFigures, rows: number): ColumnDescription {
+function describeColumn(
+  field: Field,
+  { numbers, tally, unreadable }: ColumnFigures,
+  rows: number,
+  search?: QuantileSearch,
+): ColumnDescription {
   const numeric = numbers ? numbers.count + numbers.infinite : 0;
   const count = tally?.count ?? numeric;
   const type = field.type !== "empty" || count === 0 ? field.type : numeric === count ? "number" : "text";
-  const counts = { name: field.name, type, count, missing: rows - count };
-  const blank = { ...counts, mean: null, deviation: null, min: null, max: null };
+  const counts = {
+    name: field.name,
+    type,
+    count,
+    missing: rows - count - (unreadable?.count ?? 0),
+    ...(unreadable && { unreadable: { count: unreadable.count, examples: unreadable.examples } }),
+    ...(field.unit && { unit: field.unit }),
+  };
+  const blank = {
+    ...counts,
+    mean: null,
+    deviation: null,
+    min: null,
+    lowerQuartile: null,
+    median: null,
+    upperQuartile: null,
+    max: null,
+  };
   if (tally && (type === "text" || type === "boolean")) {
     const levels = tally.levels && Array.from(tally.levels, ([level, count]) => ({ level, count }));
     return {
@@ -150,19 +151,31 @@ function describeColumn(field: Field, { numbers, tally }: ColumnFigures, rows: n
       levels: levels?.sort((a, b) => b.count - a.count || (a.level < b.level ? -1 : 1)) ?? null,
     };
   }
-  if (!numbers?.count) return blank;
+  if (!numbers?.count || !search) return blank;
+  const [lowerQuartile, median, upperQuartile] = search.quantiles().map(figure);
   return {
     ...counts,
     mean: figure(numbers.origin + numbers.offset),
     deviation: figure(numbers.norm / Math.sqrt(numbers.count - 1)),
     min: figure(numbers.min),
+    lowerQuartile,
+    median,
+    upperQuartile,
     max: figure(numbers.max),
   };
 }
 
-function warn({ name }: Field, { numbers }: ColumnFigures): Warning[] {
-  if (!numbers?.infinite) return [];
-  const values = countOf(numbers.infinite, "infinite value");
-  const message = `Column ${quote(name)} has ${values}, left out of its figures. A fit refuses infinities.`;
-  return [{ code: "INFINITE_VALUES", message }];
+function warn({ name }: Field, { numbers, unreadable }: ColumnFigures = {}): Warning[] {
+  const warnings: Warning[] = [];
+  if (unreadable) {
+    const { count, reason } = unreadable;
+    const message = `Column ${quote(name)} has ${countOf(count, "cell")} that a fit would refuse. ${reason.message}`;
+    warnings.push({ ...reason, code: "UNREADABLE_CELLS", message });
+  }
+  if (numbers?.infinite) {
+    const values = countOf(numbers.infinite, "infinite value");
+    const message = `Column ${quote(name)} has ${values}, left out of its figures. A fit refuses infinities.`;
+    warnings.push({ code: "INFINITE_VALUES", message });
+  }
+  return warnings;
 }

@@ -10,12 +10,13 @@ import { print, printJson, printWarnings } from "./terminal.ts";
 
 const ROWS_SHOWN = 10;
 const LEVELS_SHOWN = 8;
+const CORRELATIONS_SHOWN = 12;
 const CELL_WIDTH = 30;
 
 export function define(command: Command): void {
   command
     .description(
-      "Show how a file is read: its first rows, then each column's type, counts, figures or levels.",
+      "Show how a file is read: its first rows, then each column's type, counts, figures or levels, and the correlations.",
     )
     .argument("[files...]", "data files; - or none for standard input")
     .option("--json", "print the description as JSON")
@@ -30,14 +31,28 @@ async function describe(files: readonly string[], flags: ReadFlags & { json?: bo
   printWarnings(description.warnings);
 }
 
-function formatDescription({ rows, columns, preview }: Description): string {
+function formatDescription({ rows, columns, correlations, preview }: Description): string {
   const firstRows = [columns.map(({ name }) => name), ...preview.slice(0, ROWS_SHOWN)];
-  const heading = ["Column", "Type", "Count", "Missing", "Mean", "Deviation", "Min", "Max"];
+  const heading = [
+    "Column",
+    "Type",
+    "Count",
+    "Missing",
+    "Mean",
+    "Deviation",
+    "Min",
+    "25%",
+    "Median",
+    "75%",
+    "Max",
+  ];
   const blocks = [
     [`${countOf(rows, "row")}, ${countOf(columns.length, "column")}`],
     alignColumns(firstRows.map((row) => row.map(shorten))),
     alignColumns([heading, ...columns.map(figureCells)]),
     columns.flatMap(levelLine),
+    columns.flatMap(unreadableLine),
+    correlationLines(correlations),
   ];
   return `${blocks
     .filter((lines) => lines.length > 0)
@@ -45,14 +60,38 @@ function formatDescription({ rows, columns, preview }: Description): string {
     .join("\n\n")}\n`;
 }
 
-function figureCells({ name, type, count, missing, mean, deviation, min, max }: ColumnDescription): string[] {
-  const counts = [name, type, formatCount(count), formatCount(missing)];
+function figureCells(column: ColumnDescription): string[] {
+  const { name, type, unit, count, missing, mean, deviation, min, max } = column;
+  const counts = [name, unit ? `${type} (${unit})` : type, formatCount(count), formatCount(missing)];
   if (min === null || max === null) return counts;
-  if (type !== "date") return [...counts, ...[mean, deviation, min, max].map((value) => formatNumber(value))];
+  const spread = [min, column.lowerQuartile, column.median, column.upperQuartile, max];
+  if (type !== "date")
+    return [...counts, ...[mean, deviation, ...spread].map((value) => formatNumber(value))];
   // The day alone would put the mean of one day's times before all of them.
   const hasTimes = !Number.isInteger(min) || !Number.isInteger(max);
-  const middle = mean === null ? "NA" : formatDate(hasTimes ? mean : Math.floor(mean));
-  return [...counts, middle, `${formatNumber(deviation)} days`, formatDate(min), formatDate(max)];
+  const date = (days: number | null) =>
+    days === null ? "NA" : formatDate(hasTimes ? days : Math.floor(days));
+  return [...counts, date(mean), `${formatNumber(deviation)} days`, ...spread.map(date)];
+}
+
+function unreadableLine({ name, unreadable }: ColumnDescription): string[] {
+  if (!unreadable) return [];
+  const examples = unreadable.examples.map(shorten).join(", ");
+  return [printable(`${name} has ${countOf(unreadable.count, "unreadable cell")}, such as: ${examples}`)];
+}
+
+/** The lower triangle. */
+function correlationLines({ columns, matrix }: Description["correlations"]): string[] {
+  if (columns.length < 2) return [];
+  const names = columns.slice(0, CORRELATIONS_SHOWN).map(shorten);
+  const rows = names.map((name, row) => [
+    name,
+    ...matrix[row].slice(0, row).map((r) => r?.toFixed(3) ?? "NA"),
+  ]);
+  const lines = alignColumns([["Correlation", ...names.slice(0, -1)], ...rows.slice(1)]);
+  if (columns.length > names.length)
+    lines.push(`With --json, ${countOf(columns.length, "column")} are correlated.`);
+  return lines;
 }
 
 function levelLine({ name, levels }: ColumnDescription): string[] {

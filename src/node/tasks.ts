@@ -1,5 +1,5 @@
 import { type MomentsInput, momentsTask } from "../accumulate/first-pass.ts";
-import { type DescribeInput, describeTask } from "../api/describe.ts";
+import { type DescribeInput, describeTask } from "../api/describe-task.ts";
 import type { Task } from "../data/source.ts";
 import { type RowInput, rowTask } from "../inference/row-task.ts";
 import { rebuildPredictionTask } from "../output/prediction-lines.ts";
