@@ -61,9 +61,13 @@ export async function describeSource(source: Source): Promise<Description> {
   const { fields, preview } = source;
   const numeric = [...fields.keys()].filter((field) => isNumeric(fields[field]));
   const paired = numeric.filter((field) => !fields[field].incidental).slice(0, MOST_CORRELATED);
-  const size = { capacity: Math.floor(HELD_VALUES / (numeric.length || 1)), rows: source.estimatedRows };
+  const isSearched = (field: Field) => isNumeric(field) || field.type === "empty";
+  const size = {
+    capacity: Math.floor(HELD_VALUES / fields.filter(isSearched).length),
+    rows: source.estimatedRows,
+  };
   const searches = fields.map((field) =>
-    isNumeric(field) || field.type === "empty" ? new QuantileSearch([0.25, 0.5, 0.75], size) : undefined,
+    isSearched(field) ? new QuantileSearch([0.25, 0.5, 0.75], size) : undefined,
   );
 
   const pass = async (wanted: readonly number[], isFirst: boolean) => {
