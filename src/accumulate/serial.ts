@@ -1,0 +1,122 @@
+// Newey–West errors. Their meat is Σ k(d) sᵢ sⱼᵀ over the pairs of rows in one unit, where s is a row's score, d is
+// the number of steps of time between the two, and k(d) = max(0, 1 − d / (L + 1)) is Bartlett's weight for L lags.
+
+import { advice, option } from "../core/advice.ts";
+import { LeastsqError, type Warning } from "../core/error.ts";
+import { countOf } from "../core/text.ts";
+import { KeyIndex, type KeyPart, keyPart } from "../data/keys.ts";
+import type { Column, Store } from "../data/source.ts";
+import type { Block } from "../design/block.ts";
+import type { Design } from "../design/design.ts";
+import type { Rows } from "../design/load-batch.ts";
+import { positionOf } from "../design/time/step.ts";
+import { PAYLOAD, TIME, Timeline, UNIT } from "../design/time/timeline.ts";
+import type { Arena } from "../wasm/algebra.ts";
+import type { ExtendedMatrix } from "../wasm/matrix.ts";
+import { BartlettSum } from "./serial-sum.ts";
+
+/** A batch's scores, as records of a timeline, with their rows' units and times. */
+export interface SerialScores {
+  readonly records: Float64Array;
+  readonly key: KeyPart;
+  readonly times?: Float64Array;
+}
+
+/** `scores` holds w·e. The block may be of any columns of `rows`. */
+export function serialScores(
+  arena: Arena,
+  design: Design,
+  rows: Rows,
+  block: Block,
+  scores: Float64Array,
+): SerialScores {
+  const width = PAYLOAD + block.size;
+  const records = arena.zeros(block.rows * width);
+  const bins = new Int32Array(block.rows);
+  for (let row = 0; row < bins.length; row++) bins[row] = row;
+  arena.kernel.scatter(records + 8 * PAYLOAD, width, arena.putIntegers(bins), arena.put(scores), block.rows);
+  return {
+    records: arena.take(records, block.rows * width),
+    key: keyPart(design.panel?.inputs.map((input) => rows.keys[input] as Column) ?? []),
+    times: design.time === undefined ? undefined : arena.take(rows.atoms[design.time], rows.count),
+  };
+}
+
+export interface SerialMeat {
+  readonly meat: ExtendedMatrix;
+  readonly lags: number;
+  /** The number of distinct times, which stands where the number of clusters does in the small-sample correction. */
+  readonly periods: number;
+  readonly warnings: readonly Warning[];
+}
+
+/** The scores of all batches. They are put in order of time at the end, through a store if there is one. */
+export class SerialTotals {
+  readonly #timeline: Timeline;
+  readonly #features: number;
+  /** The distinct times of a panel. In a single series, every row has its own. */
+  readonly #times?: KeyIndex;
+  readonly #isPanel: boolean;
+
+  constructor({ spec, panel, inputs }: Design, features: number, createStore?: () => Store) {
+    const time = inputs.find(({ name }) => name === spec.time);
+    const columns = panel?.inputs.map((input) => inputs[input].name) ?? [];
+    this.#timeline = new Timeline({ time, panel: columns, createStore }, features);
+    this.#features = features;
+    this.#isPanel = panel !== undefined;
+    if (time && panel) this.#times = new KeyIndex(1);
+  }
+
+  add({ records, key, times }: SerialScores): void {
+    this.#timeline.add(records, key, times);
+    if (times) this.#times?.add([times]);
+  }
+
+  /** By default a panel of T periods has ⌊T^¼⌋ lags, as in fixest, and a single series has ⌊4 (T / 100)^(2/9)⌋. */
+  finish(given?: number): SerialMeat {
+    const timeline = this.#timeline;
+    const periods = this.#times?.count ?? (timeline.longest || timeline.count);
+    const usual = this.#isPanel ? Math.sqrt(Math.sqrt(periods)) : 4 * (periods / 100) ** (2 / 9);
+    const lags = given ?? Math.min(Math.floor(usual), periods - 1);
+    try {
+      if (periods < 2) {
+        throw new LeastsqError(
+          "TOO_FEW_ROWS",
+          "Newey–West errors need two periods or more, and there is one.",
+          {
+            remedy: advice`Use ${option("se", "hc1")} for rows that are all of one time.`,
+          },
+        );
+      }
+      return { ...this.#sum(lags), lags, periods };
+    } finally {
+      timeline.records.close();
+    }
+  }
+
+  #sum(lags: number): Pick<SerialMeat, "meat" | "warnings"> {
+    const timeline = this.#timeline;
+    const { width } = timeline.records;
+    const step = timeline.findStep();
+    const sum = new BartlettSum(this.#features, lags, timeline.count);
+    let [unit, time, position] = [-1, 0, 0];
+    let gaps = 0;
+    let nearest = Infinity;
+    for (const records of timeline.records.blocks()) {
+      for (let at = 0; at < records.length; at += width) {
+        const next = positionOf(records[at + TIME], step);
+        const steps = records[at + UNIT] === unit ? Math.round((next - position) / step.size) : Infinity;
+        if (steps === 0) throw timeline.repeated(unit, time, records[at + TIME]);
+        if (steps > 1 && steps < Infinity) gaps++;
+        if (steps < nearest) nearest = steps;
+        sum.add(steps, records, at + PAYLOAD);
+        unit = records[at + UNIT];
+        time = records[at + TIME];
+        position = next;
+      }
+    }
+    if (lags > 0 && nearest > lags && nearest < Infinity) throw timeline.scattered(step, lags);
+    const consequence = `Rows count as correlated up to ${countOf(lags, "step")} apart, gaps included.`;
+    return { meat: sum.total(), warnings: timeline.warnings(step, lags > 0 ? gaps : 0, consequence) };
+  }
+}
