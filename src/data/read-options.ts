@@ -9,6 +9,8 @@ export interface CellOptions {
   readonly keep?: readonly string[];
   /** The order of day, month and year in dates such as 03/04/2020. */
   readonly dateOrder?: "dmy" | "mdy" | "ymd";
+  /** The first of the hundred years that two-digit years stand for. */
+  readonly firstYear?: number;
 }
 
 /**
@@ -40,6 +42,7 @@ export const CELL_RULES: Rules<CellOptions> = {
   ),
   keep: /* @__PURE__ */ isListOf("a list of texts", isString),
   dateOrder: /* @__PURE__ */ isOneOf("dmy", "mdy", "ymd"),
+  firstYear: /* @__PURE__ */ isWhole(1, 9900),
 };
 
 export const READ_RULES: Rules<ReadOptions> = {

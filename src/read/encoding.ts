@@ -1,8 +1,8 @@
+import { advice, option } from "../core/advice.ts";
 import { LeastsqError, type Place } from "../core/error.ts";
 import { quote } from "../core/text.ts";
 
-const REMEDY =
-  'Name its encoding, as in --encoding windows-1252 (encoding: "windows-1252" in the library), or save it as UTF-8.';
+const REMEDY = /* @__PURE__ */ advice`Name its encoding, as in ${option("encoding", "windows-1252")}, or save it as UTF-8.`;
 
 /** The detector's names for the encodings that are recognised unasked, and the standard name of each. */
 const RECOGNISED = new Map([

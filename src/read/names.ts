@@ -1,3 +1,4 @@
+import { advice, option } from "../core/advice.ts";
 import { LeastsqError } from "../core/error.ts";
 import { countOf } from "../core/text.ts";
 import type { ReadOptions } from "../data/read-options.ts";
@@ -11,7 +12,7 @@ export function chooseNames(
   if (!names || names.length === stored.length) return names ?? stored;
   const problem = `There are ${countOf(names.length, "name")} for ${countOf(stored.length, "column")}.`;
   throw new LeastsqError("BAD_SHAPE", problem, {
-    remedy: "Give --names (names in the library) one name for each column.",
+    remedy: advice`Give ${option("names")} one name for each column.`,
     place: { file },
   });
 }

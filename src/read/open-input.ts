@@ -1,3 +1,4 @@
+import { advice, option } from "../core/advice.ts";
 import { LeastsqError } from "../core/error.ts";
 import type { ReadOptions } from "../data/read-options.ts";
 import type { Source } from "../data/source.ts";
@@ -42,7 +43,7 @@ export async function openInput(given: Input, options: ReadOptions, platform: Pl
     }
     if (options.sheet !== undefined) {
       throw new LeastsqError("BAD_OPTION", "Only a workbook has sheets.", {
-        remedy: "Leave out --sheet (sheet in the library).",
+        remedy: advice`Leave out ${option("sheet")}.`,
         place: { file: name },
       });
     }

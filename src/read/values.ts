@@ -1,4 +1,4 @@
-import { textOfCell } from "./layout/header.ts";
+import { textOfCell } from "./layout/cell-grid.ts";
 
 /** A value of a JSON or Parquet file as text, for a preview or an echo. */
 export function cellText(value: unknown): string {

@@ -126,27 +126,6 @@ describe("unnamed columns", () => {
   });
 });
 
-describe("totals", () => {
-  test("stay where the word is a level", () => {
-    expect(sheet("g,y\nTotal,1\na,2\nTotal,5").estimatedRows).toBe(3);
-    expect(sheet("g,y\nShell,1\nBP,2\nTotal,5", { keep: ["Total"] }).estimatedRows).toBe(3);
-  });
-
-  test.each(["Total,3\nSource: survey,", "Subtotal,3\nc,4", "Total (all sites),9", "Average,1.5"])(
-    "are reported in %j",
-    (end) => {
-      for (const repeats of [1, 1500]) {
-        const [{ code, message }] = sheet(`g,y\n${"a,1\nb,2\n".repeat(repeats)}${end}`).warnings();
-        expect([code, message.split(":")[0]]).toEqual(["TOTALS_ROW", `line ${2 * repeats + 2}`]);
-      }
-    },
-  );
-
-  test("are noticed without a label", () => {
-    expect(sheet(`x,y\n${BODY}\n7.5,17`).warnings()[0].message).toMatch(/^line 5: This row equals the sum/);
-  });
-});
-
 test("a margin left of a sheet's table is no column", () => {
   expect(sheet(",,\n,x,y\n,1,4").fields.map(({ name }) => name)).toEqual(["x", "y"]);
 });

@@ -1,3 +1,4 @@
+import { advice, option } from "../../core/advice.ts";
 import { LeastsqError, type Place } from "../../core/error.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { countOf, formatCount, quote } from "../../core/text.ts";
@@ -7,8 +8,7 @@ const LONGEST = `${LIMITS.lineBytes / 2 ** 20} MB`;
 
 export function notText(place: Place): LeastsqError {
   return new LeastsqError("BAD_FILE", "This is binary data, not a table of text.", {
-    remedy:
-      "Save the table as CSV. If it is text, name its encoding with --encoding (encoding in the library).",
+    remedy: advice`Save the table as CSV. If it is text, name its encoding with ${option("encoding")}.`,
     place,
   });
 }
@@ -49,13 +49,20 @@ export function runawayQuote(place: Place, text: string): LeastsqError {
   return new LeastsqError("BAD_FILE", problem, { remedy: CLOSE_QUOTE, place, value: text });
 }
 
+export function swallowedRows(place: Place, text: string, lines: number): LeastsqError {
+  const problem = `A quote in the row ${quote(text)} opens a cell that swallows ${countOf(lines, "more row")}.`;
+  const remedy =
+    'Remove the stray quotes, or write each as """". If the cell is real, take out its line breaks.';
+  return new LeastsqError("BAD_FILE", problem, { remedy, place, value: text });
+}
+
 export function raggedRow(place: Place, text: string, cells: number, width: number): LeastsqError {
   const problem = `The row ${quote(text)} has ${countOf(cells, "cell")}, but the table has ${countOf(width, "column")}.`;
   const repair =
     cells > width
       ? "Put quotes around any cell that holds the delimiter"
       : "Complete the row, leaving missing cells empty, or remove it";
-  const remedy = `${repair}. If the delimiter was misjudged, pass --delimiter (delimiter in the library).`;
+  const remedy = advice`${repair}. If the top of the file was misjudged, pass ${option("delimiter")} or ${option("skip")}.`;
   return new LeastsqError("BAD_SHAPE", problem, { remedy, place, value: text });
 }
 
@@ -69,7 +76,7 @@ export function shrank(file: string): LeastsqError {
 /** For numbers with commas below a line of one cell, which is either their name or a title. */
 export function oneColumnOrMore(text: string | undefined, file: string): LeastsqError {
   return new LeastsqError("AMBIGUOUS", `The row ${quote(text)} could be one number or several.`, {
-    remedy: 'Pass --delimiter ";" for one column, or --delimiter , for several (delimiter in the library).',
+    remedy: advice`Pass ${option("delimiter", ";")} for one column, or ${option("delimiter", ",")} for several.`,
     place: { file },
     value: text,
   });

@@ -1,12 +1,11 @@
-import type { Place, Warning } from "../../core/error.ts";
+import type { Place } from "../../core/error.ts";
 import { LIMITS } from "../../core/limits.ts";
-import type { ColumnFormat } from "../../data/cells/column-format.ts";
 import type { ReadOptions } from "../../data/read-options.ts";
 import type { Scanner } from "../../wasm/scanner.ts";
 import { headOf } from "../bytes.ts";
 import type { Input } from "../input.ts";
-import { usedWidth } from "../layout/header.ts";
-import { findLayout } from "../layout/layout.ts";
+import { usedWidth } from "../layout/cell-grid.ts";
+import { findLayout, type Layout } from "../layout/layout.ts";
 import { cellsOf, decodeLoosely, excerpt } from "./cells.ts";
 import { checkDelimiter, sniffDelimiter } from "./delimiter.ts";
 import { longComments, longLine, notText, tooWide, unclosedQuote } from "./faults.ts";
@@ -29,10 +28,8 @@ const QUOTE = 34;
 const APOSTROPHE = 39;
 
 /** What the top of the input shows. */
-export interface Head {
+export interface Head extends Omit<Layout, "firstRow"> {
   readonly delimiter: string;
-  readonly formats: readonly ColumnFormat[];
-  readonly warnings: readonly Warning[];
   /** The first rows of data. */
   readonly rows: readonly string[][];
   readonly bytesPerRow: number;
@@ -94,14 +91,16 @@ export async function readHead(scanner: Scanner, input: Input, options: ReadOpti
 
     const grid = records.map((edges) => cellsOf(bytes, edges, delimiter));
     const startOf = (row: number) => (row < records.length ? records[row][0] + 1 : recordsEnd);
-    const layout = findLayout(grid, { ...options, delimiter }, (row) => placeAt(startOf(row)));
-    const rows = grid.slice(layout.firstRow).filter((row) => usedWidth(row) > 0);
-    let dataStart = startOf(layout.firstRow);
-    if (rows.length === 0) dataStart = endOfLine(bytes.subarray(0, end), dataStart - 1, true);
+    const preamble = decodeLoosely(bytes.subarray(base, Math.min(start, base + FIRST_BYTES)));
+    const locate = (row: number) => placeAt(startOf(row));
+    const { firstRow, ...layout } = findLayout(grid, { ...options, delimiter }, locate, preamble);
+    const rows = grid.slice(firstRow).filter((row) => usedWidth(row) > 0);
+    const lastBreak = records[firstRow - 1]?.at(-1);
+    const dataStart =
+      lastBreak === undefined ? startOf(0) : endOfLine(bytes.subarray(0, end), lastBreak, true);
     return {
+      ...layout,
       delimiter,
-      formats: layout.formats,
-      warnings: layout.warnings,
       rows,
       bytesPerRow: Math.max(1, (recordsEnd - dataStart) / Math.max(1, rows.length)),
       offset: Math.min(dataStart - base, top.length),

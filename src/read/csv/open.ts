@@ -7,7 +7,7 @@ import { type Job, THIS_THREAD, type Threads } from "../../run/threads.ts";
 import { withScanner } from "../../wasm/scanner.ts";
 import { converter } from "../encoding.ts";
 import type { Input, RangeInput } from "../input.ts";
-import { isTotalsRow, strayTotalsWarnings } from "../layout/totals.ts";
+import { TotalsFinder } from "../layout/totals.ts";
 import { SPACES } from "./cells.ts";
 import { type Head, readHead } from "./head.ts";
 import { settleFormats } from "./look-ahead.ts";
@@ -40,7 +40,7 @@ export async function openDelimited(input: Input, options: DelimitedOptions = {}
   if (input.kind === "range" && isWorthThreads(input, options)) await options.threads?.prepare?.(JOB);
   return withScanner(async (scanner) => {
     const head = await readHead(scanner, input, options);
-    const formats = await settleFormats(scanner, input, head, options);
+    const formats = await settleFormats(scanner, input, head, { ...options, na: head.na });
     return new DelimitedSource(input, { ...head, formats }, options);
   });
 }
@@ -57,8 +57,9 @@ class DelimitedSource implements Source {
   readonly #input: Input;
   readonly #head: Head;
   readonly #options: DelimitedOptions;
-  readonly #notes: Notes = new Map();
-  #passWarnings: Warning[] = [];
+  /** What the latest pass noticed. */
+  #notes: Notes = new Map();
+  #passWarnings: () => Warning[] = () => [];
   /** Of text that began as ASCII, once it has proved not to be UTF-8. */
   #lateEncoding: string | undefined;
 
@@ -76,7 +77,7 @@ class DelimitedSource implements Source {
   }
 
   warnings(): Warning[] {
-    return [...this.#head.warnings, ...this.#passWarnings, ...noteWarnings(this.#notes)];
+    return [...this.#head.warnings, ...this.#passWarnings(), ...noteWarnings(this.#notes)];
   }
 
   close(): Promise<void> {
@@ -93,10 +94,18 @@ class DelimitedSource implements Source {
       input.kind === "range"
         ? cutRange(input.size, setup.cutting)
         : cutStream(input.pieces(request.again === true), setup.cutting, spares);
-    let carry: Carry = { rest: new Uint8Array(), line: this.#head.line };
+    const totals = new TotalsFinder(setup.wording);
+    let carry: Carry = { rest: new Uint8Array(), line: this.#head.line, totals };
     let turn = 0;
     let readInTurn = -1;
     let comments = 0;
+    let footer: Warning[] = [];
+    this.#notes = new Map();
+    this.#passWarnings = () => [
+      ...totals.warnings(this.#head.doubt),
+      ...footer,
+      ...(comments > 0 ? [commentsWarning(input.name, comments)] : []),
+    ];
     const job: Job<Piece, Attempt<Result>> = {
       work: async (piece) => {
         if (piece.index !== turn) return { piece, outcome: await reader.guess(piece) };
@@ -109,19 +118,22 @@ class DelimitedSource implements Source {
     };
 
     for await (const { piece, outcome: guess } of (this.#options.threads ?? THIS_THREAD).map(job, pieces)) {
-      // A piece read ahead of its turn was read right only if it is UTF-8 and nothing is carried into it.
-      const holds = readInTurn === turn || (carry.rest.length === 0 && !this.#lateEncoding);
+      // A piece read ahead of its turn was read right only if it is UTF-8, nothing is carried into it,
+      // and it holds no total.
+      const holds =
+        readInTurn === turn ||
+        (guess?.outline &&
+          carry.rest.length === 0 &&
+          !this.#lateEncoding &&
+          totals.clears(guess.outline, piece.isLast));
       const outcome = (holds && guess) || (await this.#readInTurn(reader, piece, carry));
-      carry = { rest: outcome.rest, line: carry.line + outcome.lines };
+      carry = { rest: outcome.rest, line: carry.line + outcome.lines, totals };
       turn++;
       if (piece.bytes) spares.push(piece.bytes.buffer);
       if (input.kind === "range") input.onProgress?.(Math.min(offset + turn * size, input.size));
       mergeNotes(this.#notes, outcome.notes);
       comments += outcome.doubtfulComments;
-      this.#passWarnings = outcome.totals ? [outcome.totals] : [];
-      if (outcome.strayTotals.length > 0 && !this.#headHasTotals())
-        this.#passWarnings.push(...outcome.strayTotals);
-      if (comments > 0) this.#passWarnings.push(commentsWarning(input.name, comments));
+      if (outcome.footer) footer = [outcome.footer];
       yield outcome.result;
     }
   }
@@ -145,20 +157,14 @@ class DelimitedSource implements Source {
     }
   }
 
-  /** If so, the label has been reported already, or is an ordinary level. */
-  #headHasTotals(): boolean {
-    return this.#head.rows.some((row) => strayTotalsWarnings([row], this.#options, () => ({})).length > 0);
-  }
-
   #setup(request: ReadRequest): ScanSetup {
-    const { offset, delimiter, formats, rows, bytesPerRow } = this.#head;
-    const { pieceBytes, keep } = this.#options;
+    const { offset, delimiter, formats, wording, bytesPerRow } = this.#head;
+    const { pieceBytes } = this.#options;
     const usualBytes = USUAL_PIECE_BYTES * (request.columns.length < MANY_COLUMNS ? 1 : 2);
     // An echoed batch's result is as large as its text.
     const usual = request.echo ? 0 : Math.min(USUAL_PIECE_ROWS * bytesPerRow, usualBytes);
     const wanted = Math.ceil(Math.max(usual, request.batchRows * bytesPerRow));
     const size = pieceBytes ?? Math.min(Math.max(wanted, LEAST_PIECE_BYTES), MOST_PIECE_BYTES);
-    const example = rows.slice(0, -1).filter((row) => isTotalsRow(row, [], { keep }));
     return {
       name: this.#input.name,
       inputBytes: this.#input.kind === "range" ? this.#input.size : Infinity,
@@ -167,8 +173,7 @@ class DelimitedSource implements Source {
       delimiter,
       formats,
       request,
-      totalsAbove: example,
-      keep,
+      wording,
     };
   }
 

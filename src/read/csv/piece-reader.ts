@@ -5,16 +5,20 @@ import type { Batch, Task } from "../../data/source.ts";
 import type { JobFactory, RangeHandle, ReadRange } from "../../run/threads.ts";
 import { type Scanner, withScanner } from "../../wasm/scanner.ts";
 import { chooseEncoding, converter, HEAD_BYTES } from "../encoding.ts";
-import { decodeExactly, textsOf } from "./cells.ts";
-import { toLabels, toNumbers } from "./columns.ts";
+import { type Outline, outlineOf } from "../layout/outline.ts";
+import { pickRows, withoutTotals } from "../layout/pick-rows.ts";
+import { summedColumns, type TotalsFinder } from "../layout/totals.ts";
+import { decodeExactly, decodeLoosely, textsOf } from "./cells.ts";
+import { faultsOf, toColumn } from "./columns.ts";
 import { PieceText } from "./piece-text.ts";
 import { finishLine, loadRange, type Piece } from "./pieces.ts";
 import type { ScanSetup } from "./setup.ts";
 
-/** What the pieces before one have left: an unfinished record, and the number of its first line. */
+/** What the pieces before one have left: an unfinished record, the number of its first line, and their sums. */
 export interface Carry {
   readonly rest: Uint8Array;
   readonly line: number;
+  readonly totals: TotalsFinder;
 }
 
 interface Outcome<Result> {
@@ -24,9 +28,10 @@ interface Outcome<Result> {
   readonly lines: number;
   readonly notes: Notes;
   readonly doubtfulComments: number;
-  /** Of the last piece: a totals row that was left out, and one that was not. */
-  readonly totals?: Warning;
-  readonly strayTotals: readonly Warning[];
+  /** Of the last piece, if rows at its end were left out. */
+  readonly footer?: Warning;
+  /** Of a piece read ahead of its turn, which cannot tell its own totals. */
+  readonly outline?: Outline;
 }
 
 /** The piece comes back with its outcome, in case it must be read again. */
@@ -49,8 +54,8 @@ export class PieceReader<Result> {
   }
 
   /** `encoding` is that of the piece, if it is not UTF-8. What is carried always is. */
-  read(piece: Piece, { rest, line }: Carry, encoding?: string): Promise<Outcome<Result>> {
-    return this.#run(piece, rest, () => line, encoding);
+  read(piece: Piece, { rest, line, totals }: Carry, encoding?: string): Promise<Outcome<Result>> {
+    return this.#run(piece, rest, () => line, totals, encoding);
   }
 
   /** The encoding that a piece suggests, from its first byte that is not ASCII. */
@@ -82,9 +87,10 @@ export class PieceReader<Result> {
     piece: Piece,
     carried: Uint8Array,
     firstLine: () => number,
+    totals?: TotalsFinder,
     encoding?: string,
   ): Promise<Outcome<Result>> {
-    const { name, request, beginsAsAscii } = this.#setup;
+    const { name, request, formats, beginsAsAscii } = this.#setup;
     return withScanner(async (scanner) => {
       let [start, end] = await this.#load(scanner, piece, carried);
       if (encoding) {
@@ -97,14 +103,30 @@ export class PieceReader<Result> {
       const text = new PieceText(scanner, this.#setup, start, end, firstLine);
       const notes: Notes = new Map();
       const readers = request.columns.map(
-        ({ field, type }, at): CellReader =>
-          new CellReader(this.#setup.formats[field], type, notes, (code) => text.placeOfCode(at, code)),
+        (column, at): CellReader =>
+          new CellReader(
+            formats[column.field],
+            column,
+            notes,
+            (code) => text.placeOfCode(at, code),
+            request.tolerant,
+          ),
       );
-      const { rest, totals } = text.scanRows(readers, piece.isLast);
+      const { rest, footer } = text.scanRows(readers, piece.isLast);
       const { lines, doubtfulComments } = text.scan;
-      const strayTotals = piece.isLast ? text.strayTotals() : [];
-      const result = this.#task.run(this.#batch(piece.index, text, readers));
-      return { result, rest, lines, notes, doubtfulComments, totals, strayTotals };
+      let batch = this.#batch(piece.index, text, readers);
+      const numbers = summedColumns(batch, request);
+      const outline = totals ? undefined : outlineOf(numbers);
+      const found = totals?.find(
+        numbers,
+        (row) => text.cells(row, decodeLoosely),
+        batch.locate,
+        piece.isLast,
+      );
+      batch = withoutTotals(batch, found ?? [], request);
+      const rows = request.everyRow ? text.withEmptyRows() : undefined;
+      const result = this.#task.run(rows ? pickRows(batch, rows, formats.length) : batch);
+      return { result, rest, lines, notes, doubtfulComments, footer, outline };
     });
   }
 
@@ -138,10 +160,10 @@ export class PieceReader<Result> {
       length,
       locate,
       columns: columns.map((column, at) => {
-        const texts = textsOf(text.bytes, column, (code) => text.placeOfCode(at, code));
-        if (request.columns[at].as === "label") return toLabels(column, texts, readers[at]);
-        return toNumbers(column, texts, readers[at], () => spare(at));
+        const texts = () => textsOf(text.bytes, column, (code) => text.placeOfCode(at, code));
+        return toColumn(column, readers[at], texts, () => spare(at));
       }),
+      faults: faultsOf(columns, readers, locate),
       echo: request.echo
         ? {
             cells: (row) => text.cells(row, (bytes) => decodeExactly(bytes, () => locate(row))),

@@ -1,6 +1,6 @@
 import type { ColumnFormat } from "../../data/cells/column-format.ts";
-import type { ReadOptions } from "../../data/read-options.ts";
 import type { ReadRequest } from "../../data/source.ts";
+import type { Wording } from "../layout/wording.ts";
 import type { Cutting } from "./pieces.ts";
 
 /** All that a thread must know to read a piece. Plain data. */
@@ -14,7 +14,5 @@ export interface ScanSetup {
   readonly delimiter: string;
   readonly formats: readonly ColumnFormat[];
   readonly request: ReadRequest;
-  /** Rows of the head that look like totals, which shows that such a row is data. */
-  readonly totalsAbove: readonly string[][];
-  readonly keep: ReadOptions["keep"];
+  readonly wording: Wording;
 }

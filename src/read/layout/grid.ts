@@ -4,56 +4,77 @@ import { HeldSource } from "../../data/held-source.ts";
 import { gatherRows, type Row } from "../../data/object-rows.ts";
 import type { ReadOptions } from "../../data/read-options.ts";
 import { PREVIEW_ROWS, type SyncSource } from "../../data/source.ts";
-import { type Grid, isBlank, textOfCell, usedWidth } from "./header.ts";
+import { footerLength } from "./body.ts";
+import { type Grid, isBlank, textOfCell, textsOfRow, usedWidth } from "./cell-grid.ts";
 import { findLayout } from "./layout.ts";
-import { isTotalsRow, strayTotalsWarnings, totalsWarning } from "./totals.ts";
+import { withoutTotals } from "./pick-rows.ts";
+import { summedColumns, TotalsFinder } from "./totals.ts";
+import { leftOutWarning } from "./wording.ts";
 
 const SAMPLE_ROWS = 2000;
 
-/** The table in a whole sheet of cells, without its titles, empty rows and totals row. */
+/** The table in a whole sheet of cells, without its titles, empty rows, totals and footer. */
 export function gridSource(
   sheet: Grid,
   options: ReadOptions,
   locate: (row: number) => Place,
 ): SyncSource & { readonly preview: string[][] } {
-  const grid = withoutMargin(sheet.map((row, index) => (index < (options.skip ?? 0) ? [] : row)));
-  const { formats: topFormats, firstRow, warnings } = findLayout(grid.slice(0, SAMPLE_ROWS), options, locate);
-  const indices = [...grid.keys()].filter((index) => index >= firstRow && usedWidth(grid[index]) > 0);
-  const rows = indices.map((index) => grid[index]);
-  const last = rows.length - 1;
-  if (last > 0 && isTotalsRow(rows[last], rows.slice(0, last), options)) {
-    warnings.push(totalsWarning(rows[last], locate(indices[last])));
-    rows.pop();
+  const { skip = 0 } = options;
+  const grid = withoutMargin(sheet.slice(skip));
+  const placeOf = (index: number) => locate(skip + index);
+  const skipped = sheet.slice(0, skip).map((row) => textsOfRow(row).join(" "));
+  const layout = findLayout(grid.slice(0, SAMPLE_ROWS), options, placeOf, skipped.join("\n"));
+  const { firstRow, wording, warnings } = layout;
+
+  const filled = [...grid.keys()].filter((index) => index >= firstRow && usedWidth(grid[index]) > 0);
+  const footer = filled.splice(
+    filled.length -
+      footerLength(
+        filled.map((index) => grid[index]),
+        wording,
+      ),
+  );
+  if (footer.length > 0) {
+    const texts = footer.map((index) => textsOfRow(grid[index]));
+    warnings.push(leftOutWarning(texts, (row) => placeOf(footer[row])));
   }
-  const unseen = indices.slice(0, rows.length).filter((index) => index >= SAMPLE_ROWS);
-  warnings.push(
-    ...strayTotalsWarnings(
-      unseen.map((index) => grid[index]),
-      options,
-      (row) => locate(unseen[row]),
-    ),
-  );
-  const formats = unseen.length > 0 ? lookFurther(topFormats, rows, options) : topFormats;
+  const rows = filled.map((index) => grid[index]);
+  const formats =
+    grid.length > SAMPLE_ROWS
+      ? lookFurther(layout.formats, rows, { ...options, na: layout.na })
+      : layout.formats;
   const keys = [...formats.keys()];
-  const source = new HeldSource(
-    formats,
-    rows.length,
-    (requests) => gatherRows(rows as unknown as Row[], keys, requests),
-    (row) => locate(indices[row]),
-  );
   const cellsOf = (row: Grid[number]) => keys.map((key) => textOfCell(row[key]));
+
+  let passWarnings: SyncSource["warnings"] = () => [];
   return {
     fields: formats,
     estimatedRows: rows.length,
     preview: rows.slice(0, PREVIEW_ROWS).map(cellsOf),
-    warnings: () => [...warnings, ...source.warnings()],
-    run: (request, task) =>
-      source.run(request, {
+    warnings: () => [...warnings, ...passWarnings()],
+    run(request, task) {
+      const indices = request.everyRow ? [...grid.keys()].slice(firstRow, footer[0]) : filled;
+      const body = indices.map((index) => grid[index]);
+      const source = new HeldSource(
+        formats,
+        body.length,
+        (requests) => gatherRows(body as unknown as Row[], keys, requests),
+        (row) => placeOf(indices[row]),
+      );
+      const finder = new TotalsFinder(wording);
+      passWarnings = () => [...finder.warnings(layout.doubt), ...source.warnings()];
+      return source.run(request, {
         run(batch) {
-          const cells = (row: number) => cellsOf(rows[batch.index * request.batchRows + row]);
-          return task.run(request.echo ? { ...batch, echo: { cells } } : batch);
+          const first = batch.index * request.batchRows;
+          const cells = (row: number) => cellsOf(body[first + row]);
+          const isLast = first + batch.length === body.length;
+          const totals = finder.find(summedColumns(batch, request), cells, batch.locate, isLast);
+          return task.run(
+            withoutTotals(request.echo ? { ...batch, echo: { cells } } : batch, totals, request),
+          );
         },
-      }),
+      });
+    },
   };
 }
 

@@ -1,27 +1,51 @@
-import { describePlace, LeastsqError, type Place, type Warning } from "../../core/error.ts";
-import { countOf } from "../../core/text.ts";
+import { advice, option } from "../../core/advice.ts";
+import { describePlace, LeastsqError, type Place, type Warning, warning } from "../../core/error.ts";
+import { countOf, quote } from "../../core/text.ts";
 import { type ColumnFormat, inferFormats } from "../../data/cells/column-format.ts";
 import { cleanText } from "../../data/fields.ts";
 import type { ReadOptions } from "../../data/read-options.ts";
-import { findHeader, type Grid, isBlank, textOfCell, usedWidth } from "./header.ts";
-import { endsInSums, isTotalsRow, strayTotalsWarnings } from "./totals.ts";
+import { findBody } from "./body.ts";
+import { type Grid, isBlank, textOfCell, textsOfRow, usedWidth } from "./cell-grid.ts";
+import { findHeader } from "./header.ts";
+import { declaredCodes, type Wording } from "./wording.ts";
 
 export interface Layout {
   /** One for each position in a row, without empty columns at the end. They serve as the source's fields. */
   readonly formats: readonly ColumnFormat[];
-  /** Index into the grid of the first row of data; the grid's length if there is none. */
+  /** Index into the grid of the first row of the table's body, which may be empty. */
   readonly firstRow: number;
+  /** The spellings of a missing value: the user's, and those that the title declares. */
+  readonly na: ReadOptions["na"];
+  readonly wording: Wording;
   readonly warnings: Warning[];
+  /** A warning of a row that is labelled as a total, for use if its numbers turn out not to be sums. */
+  readonly doubt?: Warning;
 }
 
 /**
  * Finds the table in the top rows of a file, which may be ragged and may include blank and comment lines.
  * `options.delimiter` should be the one in use (" " for runs of spaces). `locate` gives a grid row's place.
+ * `preamble` is any text that came before the grid.
  */
-export function findLayout(grid: Grid, options: ReadOptions, locate: (row: number) => Place): Layout {
-  const { header, firstRow, warnings } = findHeader(grid, options, locate);
-  const rows = grid.slice(firstRow).filter((row) => usedWidth(row) > 0);
-  if (rows.length > 1 && isTotalsRow(rows[rows.length - 1], rows.slice(0, -1), options)) rows.pop();
+export function findLayout(
+  grid: Grid,
+  options: ReadOptions,
+  locate: (row: number) => Place,
+  preamble = "",
+): Layout {
+  const { header, firstRow: top, warnings } = findHeader(grid, options, locate);
+  const { firstRow, rows, wording, doubt, leftOut } = findBody(grid, top, options, locate);
+  if (leftOut) warnings.push(leftOut);
+  const titles = grid.slice(0, top).map((row) => textsOfRow(row).join(" "));
+  const codes = declaredCodes([preamble, ...titles].join("\n")).filter(
+    (code) => ![...(options.na ?? []), ...(options.keep ?? [])].some((text) => Number(text) === code),
+  );
+  const na = codes.length > 0 ? [...(options.na ?? []), ...codes] : options.na;
+  for (const code of codes) {
+    const message = advice`The lines above the table declare ${quote(code)} a missing value, and it was read so. If it is a real value, pass it to ${option("keep")}.`;
+    warnings.push(warning("MISSING_DECLARED", message));
+  }
+
   let headings = header?.map((cell) => cleanText(textOfCell(cell)));
   const dataWidth = commonWidth(rows, headings === undefined);
   // R's write.table gives its row names no heading.
@@ -36,17 +60,10 @@ export function findLayout(grid: Grid, options: ReadOptions, locate: (row: numbe
   let columns = nameColumns(headings, samples);
   if (options.names) columns = rename(columns, options.names, locate(0).file);
   const names = columns.map(({ name }) => name);
-  const formats = inferFormats(names, samples, options).map((format, column) =>
+  const formats = inferFormats(names, samples, { ...options, na }).map((format, column) =>
     columns[column].incidental ? { ...format, incidental: true } : format,
   );
-  const placeOf = (row: number) => locate(grid.indexOf(rows[row]));
-  const strays = strayTotalsWarnings(rows, options, placeOf);
-  warnings.push(...strays);
-  if (strays.length === 0 && endsInSums(samples, formats)) {
-    const message = `${describePlace(placeOf(rows.length - 1))}: This row equals the sum of those above it, and was read as data. If it is a totals row, delete it or label it "Total".`;
-    warnings.push({ code: "TOTALS_ROW", message });
-  }
-  return { formats, firstRow, warnings };
+  return { formats, firstRow, na, wording, warnings, doubt };
 }
 
 type Naming = Pick<ColumnFormat, "name" | "incidental">;
@@ -75,7 +92,7 @@ function rename(columns: readonly Naming[], names: readonly string[], file: stri
       "BAD_SHAPE",
       `The table has ${countOf(wanted, "column")}, but got ${countOf(names.length, "name")}.`,
       {
-        remedy: "Give --names (names in the library) one name for each column.",
+        remedy: advice`Give ${option("names")} one name for each column.`,
         place: { file },
       },
     );

@@ -9,6 +9,8 @@ export interface Line {
   readonly kinds: readonly Kind[];
   /** It starts with a comment mark, though it may yet be data: colours and ranks start with "#" too. */
   readonly isMarked: boolean;
+  /** A space follows each delimiter, as in a sentence. */
+  readonly isSpaced: boolean;
 }
 
 export const hasValue = (line: Line) => line.kinds.includes("value");

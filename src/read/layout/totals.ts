@@ -1,75 +1,113 @@
-import { describePlace, type Place, type Warning } from "../../core/error.ts";
-import { quote } from "../../core/text.ts";
-import type { ColumnFormat } from "../../data/cells/column-format.ts";
-import { readNumeral } from "../../data/cells/numbers.ts";
-import type { ReadOptions } from "../../data/read-options.ts";
-import { type Grid, isBlank, textOfCell } from "./header.ts";
+import { advice, option } from "../../core/advice.ts";
+import { describePlace, type Place, type Warning, warning } from "../../core/error.ts";
+import { countOf, quote } from "../../core/text.ts";
+import type { Batch, ReadRequest } from "../../data/source.ts";
+import { Ledger, LIKELY, type Mark, SURE } from "./ledger.ts";
+import { type Outline, outlineOf, REACH } from "./outline.ts";
+import { captionOf, markOf, type Wording } from "./wording.ts";
 
-const TOTAL =
-  /^(?:(?:grand |sub-?)?totals?|sum|mean|summe|gesamt(?:summe|ergebnis)?|total général|total general|totale|totaal|suma|итого|合计|总计|合計|總計) ?:?$/i;
+/** More columns than this add time, and little evidence. */
+const MOST_COLUMNS = 8;
+/** This many weak subtotals in a row may together be sure. */
+const LEAST_CHAIN = 3;
 
-const labelOf = (row: Grid[number]) => textOfCell(row.find((cell) => !isBlank(cell))).trim();
-/** Most rows start with a number, and need no pattern. */
-const isWord = (label: string) => Number.isNaN(Number(label));
+/** The columns of a batch in which totals are looked for: its first and last few columns of numbers. */
+export function summedColumns(batch: Batch, request: ReadRequest): Float64Array[] {
+  const numbers = batch.columns.filter(
+    (_, at): _ is Float64Array =>
+      request.columns[at].type === "number" && request.columns[at].as === "number",
+  );
+  numbers.splice(MOST_COLUMNS / 2, Math.max(0, numbers.length - MOST_COLUMNS));
+  return numbers;
+}
+
+/** Finds the rows whose numbers are the sums of rows above them. One serves one pass, and takes its batches in order. */
+export class TotalsFinder {
+  readonly #wording: Wording;
+  #ledger: Ledger | undefined;
+  #first: { place: Place; caption: string } | undefined;
+  #count = 0;
+
+  constructor(wording: Wording) {
+    this.#wording = wording;
+  }
+
+  /** Takes a batch by its outline, if that shows it to hold no total whatever its text. If not, call `find`. */
+  clears(outline: Outline, isLast: boolean): boolean {
+    const width = (outline[0] as Float64Array[]).length;
+    const ledger = this.#ledger?.copy() ?? new Ledger(width);
+    if (ledger.expectsTotals) return false;
+    if (ledger.isEmpty && chainMark(outline[0] as Float64Array[], () => "none")) return false;
+    for (const part of outline) {
+      if (!Array.isArray(part)) ledger.addBlock(part);
+      else if (enterRows(ledger, part, () => "label", isLast && part === outline.at(-1)).length > 0)
+        return false;
+    }
+    this.#ledger = ledger;
+    return true;
+  }
+
+  /** Takes a batch, and lists its totals. `cellsOf` gives all the cells of a row, as text. */
+  find(
+    columns: readonly Float64Array[],
+    cellsOf: (row: number) => readonly string[],
+    locate: Batch["locate"],
+    isLast: boolean,
+  ): number[] {
+    if (!this.#ledger?.expectsTotals && this.clears(outlineOf(columns), isLast)) return [];
+    const markAt = (row: number) => markOf(cellsOf(row), this.#wording);
+    this.#ledger ??= new Ledger(columns.length);
+    const mark = this.#ledger.isEmpty && chainMark(columns, markAt);
+    if (mark) this.#ledger.expectTotals(mark);
+    const isKept = (row: number) => cellsOf(row).some((cell) => this.#wording.keep.includes(cell.trim()));
+    const rows = enterRows(this.#ledger, columns, markAt, isLast)
+      .map(({ row }) => row)
+      .filter((row) => this.#wording.keep.length === 0 || !isKept(row));
+    if (rows.length > 0) this.#first ??= { place: locate(rows[0]), caption: captionOf(cellsOf(rows[0])) };
+    this.#count += rows.length;
+    return rows;
+  }
+
+  /** Says what was left out. If nothing was, `doubt` is given: a warning of a row that is labelled as a total. */
+  warnings(doubt?: Warning): Warning[] {
+    if (!this.#first) return doubt ? [doubt] : [];
+    const { place, caption } = this.#first;
+    const others = this.#count > 1 ? `, with ${countOf(this.#count - 1, "more such row")}` : "";
+    const message = advice`${describePlace(place)}: The row ${quote(caption)} sums up rows above it, and was left out${others}. If it is data, pass that text to ${option("keep")}.`;
+    return [warning("TOTALS_ROW", message)];
+  }
+}
+
+/** Enters the rows that hold a number, and lists the totals among them. */
+function enterRows(
+  ledger: Ledger,
+  columns: readonly Float64Array[],
+  markAt: (row: number) => Mark,
+  isLast: boolean,
+): { row: number; mark: Mark; odds: number }[] {
+  const isEmpty = (row: number) => columns.every((column) => Number.isNaN(column[row]));
+  let last = (columns[0]?.length ?? 0) - 1;
+  while (last >= 0 && isEmpty(last)) last--;
+  const totals = [];
+  for (let row = 0; row <= last; row++) {
+    if (isEmpty(row)) continue;
+    const numbers = columns.map((column) => column[row]);
+    const total = ledger.enter(numbers, () => markAt(row), isLast && row === last);
+    if (total) totals.push({ row, ...total });
+  }
+  return totals;
+}
 
 /**
- * Whether a table's last non-empty row sums up the others, and so must be left out. `above` is any sample of the
- * rows before it: where they use the same word, it is an ordinary level.
+ * Subtotals of small numbers prove little one by one, but much when each block ends in one. This reads the top of a
+ * table as if subtotals were expected, and gives their mark if together they are sure.
  */
-export function isTotalsRow(row: Grid[number], above: Grid, options: ReadOptions): boolean {
-  const label = labelOf(row);
-  return (
-    isWord(label) &&
-    TOTAL.test(label) &&
-    !options.keep?.includes(label) &&
-    !above.some((other) => labelOf(other) === label)
-  );
-}
-
-export function totalsWarning(row: Grid[number], place: Place): Warning {
-  const message = `${describePlace(place)}: The last row, ${quote(labelOf(row))}, was left out as a totals row. If it is data, pass that text to --keep (keep in the library).`;
-  return { code: "TOTALS_ROW", message };
-}
-
-/** A warning for the first of some rows of data that is labelled like a total. */
-export function strayTotalsWarnings(
-  rows: Grid,
-  options: ReadOptions,
-  locate: (row: number) => Place,
-): Warning[] {
-  const labels = rows.map(labelOf);
-  const row = labels.findIndex((label, index) => {
-    if (!isWord(label)) return false;
-    // "Average" is also a grade, so it is suspect only once, at the end, and is never left out.
-    const isAverage =
-      index === labels.length - 1 && /^average$/i.test(label) && labels.indexOf(label) === index;
-    return (
-      (isAverage || /^(?:grand |sub-?)?totals?\b|\stotal$|^(?:summe|gesamt|合计|总计|小计)/i.test(label)) &&
-      !options.keep?.includes(label)
-    );
-  });
-  if (row < 0) return [];
-  const message = `${describePlace(locate(row))}: The row ${quote(labelOf(rows[row]))} was read as data. Delete it if it sums up other rows; if not, pass that text to --keep (keep in the library).`;
-  return [{ code: "TOTALS_ROW", message }];
-}
-
-/** Whether each number in the last row is the sum of those above it: a totals row, whatever its label. */
-export function endsInSums(
-  samples: readonly (readonly unknown[])[],
-  formats: readonly ColumnFormat[],
-): boolean {
-  let matches = 0;
-  for (const [column, { type, decimal = ".", incidental }] of formats.entries()) {
-    const cells = samples[column];
-    const read = (cell: unknown) =>
-      (decimal === "." && Number(cell)) ||
-      (typeof cell === "number" ? cell : readNumeral(textOfCell(cell).trim())?.[decimal]) ||
-      0;
-    const last = type === "number" && !incidental && cells.length > 3 ? read(cells.at(-1)) : 0;
-    if (last === 0) continue;
-    const sum = cells.slice(0, -1).reduce<number>((total, cell) => total + read(cell), 0);
-    if (!(Math.abs(sum - last) <= 1e-6 * Math.abs(last))) return false;
-    matches++;
-  }
-  return matches > 0;
+function chainMark(columns: readonly Float64Array[], markAt: (row: number) => Mark): Mark | undefined {
+  const trial = new Ledger(columns.length);
+  trial.expectTotals("none");
+  const top = columns.map((column) => column.subarray(0, REACH));
+  const totals = enterRows(trial, top, markAt, false);
+  // No one link may carry the chain.
+  const odds = totals.reduce((product, total) => (product * Math.min(total.odds, SURE)) / LIKELY, 1);
+  return totals.length >= LEAST_CHAIN && odds >= SURE ? totals[totals.length - 1].mark : undefined;
 }

@@ -68,8 +68,8 @@ describe("wherever the boundaries fall", () => {
     }
   });
 
-  test("only the last row can be a totals row", async () => {
-    const text = "name,x\na,1\nb,2\nSum,5\nc,3\nTotal,11\n,\n\n";
+  test("a label alone marks a totals row only at the end", async () => {
+    const text = "name,x\na,1\nb,2\nSums,5\nc,3\nTotal,11\n,\n\n";
     for (const pieceBytes of everySize(text)) {
       const { columns, warnings } = await readEveryWay(text, { pieceBytes });
       expect(columns[1]).toEqual([1, 2, 5, 3]);

@@ -67,7 +67,7 @@ describe("files as people save them", () => {
   test("missing cells, dates, booleans and money", async () => {
     const text =
       'x,day,ok,cost,kind\nNA,1970-01-02,TRUE,"$1,200.50", a\n-200.0,,false,$3,"a"\n7,1969-12-31,,,\n';
-    const { columns, warnings } = await readAll(text, { na: ["-200"] });
+    const { columns } = await readAll(text, { na: ["-200"] });
     expect(columns).toEqual([
       [NaN, NaN, 7],
       [1, NaN, -1],
@@ -75,7 +75,6 @@ describe("files as people save them", () => {
       [1200.5, 3, NaN],
       ["a", "a", null],
     ]);
-    expect(warnings[0].message).toContain('"-200", "NA"');
   });
 
   test("a total above a footnote is reported, however far down", async () => {

@@ -33,7 +33,7 @@ describe.each([
     ["two open quotes", `${TOP}1,2,"b\n3,4,c\n5,6,"d\n`, "BAD_FILE", NEXT_LINE, "later line"],
     ["rows swallowed by a comment", `${TOP}# a,"b\n3,4,c"\n`, "BAD_SHAPE", NEXT_LINE, "has 2 cells"],
     ["text among numbers", `${TOP}1,12o3,a\n`, "BAD_VALUE", NEXT_LINE, 'column "y": The cell "12o3"'],
-    ["another encoding far down", latin1(`${TOP}1,2,é\n`), "BAD_FILE", NEXT_LINE, "--encoding"],
+    ["another encoding far down", latin1(`${TOP}1,2,é\n`), "BAD_FILE", NEXT_LINE, "encoding: "],
     ["too many columns", "1,".repeat(200_000), "LIMIT", 1, "200,001 cells"],
     ["a long first line", TOO_LONG, "LIMIT", 1, "longer than"],
     ["a long line far down", `${TOP}1,2,${TOO_LONG}\n${ROWS}`, "LIMIT", NEXT_LINE, "longer than"],

@@ -39,7 +39,7 @@ export function randomNumber(random) {
 export function randomTable(random, rowCount) {
   const delimiter = random.pick([",", ";", "\t", "|"]);
   const breaks = random.pick([["\n"], ["\r\n"], ["\r"], ["\n", "\r\n", "\r"]]);
-  const parts = ["a", "b", "é", "水", " ", "7", '"', delimiter, "#", "long words go here", ...breaks];
+  const parts = ["a", "b", "é", "水", " ", "n7", '"', delimiter, "#", "long words go here", ...breaks];
   const width = 2 + below(random, 4);
   const text = () => {
     const cell = `t${Array.from({ length: below(random, 6) }, () => random.pick(parts)).join("")}z`;

@@ -57,16 +57,16 @@ describe("refuses", () => {
   test.for([
     ["a slip", "x,y\n1,1\n12o3,3\n3,2\n", "BAD_VALUE", 3, /"12o3".*factor\(x\)/],
     ["units", "x,y\n1 kg,1\n2 kg,3\n3 kg,2\n", "BAD_VALUE", 2, /"1 kg"/],
-    ["1,234 alone", 'x,y\n"1,234",1\n"2,345",3\n"3,456",2\n', "AMBIGUOUS", 2, /--decimal/],
-    ["1.234 among semicolons", "x;y\n1.234;1\n2.345;3\n3.456;2\n", "AMBIGUOUS", 2, /--decimal/],
-    ["03/04/2020 alone", dated("03/04/2020", "04/05/2020", "05/06/2020"), "AMBIGUOUS", 2, /--date-order/],
-    ["a late decimal comma", `${long("1.5,2\n")}"2,5",3\n`, "BAD_VALUE", 200_002, /--decimal/],
+    ["1,234 alone", 'x,y\n"1,234",1\n"2,345",3\n"3,456",2\n', "AMBIGUOUS", 2, /decimal/],
+    ["1.234 among semicolons", "x;y\n1.234;1\n2.345;3\n3.456;2\n", "AMBIGUOUS", 2, /decimal/],
+    ["03/04/2020 alone", dated("03/04/2020", "04/05/2020", "05/06/2020"), "AMBIGUOUS", 2, /dateOrder/],
+    ["a late decimal comma", `${long("1.5,2\n")}"2,5",3\n`, "BAD_VALUE", 200_002, /decimal/],
     [
       "a late 1.020 among semicolons",
       `x;y\n${"1;200000000000000000000000\n".repeat(200_000)}1.020;3\n`,
       "AMBIGUOUS",
       200_002,
-      /--decimal/,
+      /decimal/,
     ],
     ["a late fraction among percents", `${long("5%,2\n")}0.05,3\n`, "BAD_VALUE", 200_002, /one unit/],
     [

@@ -1,0 +1,158 @@
+import { agreementOf, isNear } from "./coincidence.ts";
+import { type Block, LEAP, REACH } from "./outline.ts";
+
+/** What a row's text says: "label" for a word such as Total, "hint" for All or a blank in place of a name. */
+export type Mark = "label" | "hint" | "none";
+
+/** A row is a total if the odds against a coincidence reach this. */
+export const SURE = 30_000;
+/** The odds that suffice where a table is known to have subtotals, and one is due. */
+export const LIKELY = 10;
+const MARK_ODDS = { label: 10_000, hint: 30, none: 1 };
+const LAST_ROW_ODDS = 30;
+const MOST_LEVELS = 6;
+
+/** The running sums of a table's columns, against which each row is tried in turn. Totals are not added to them. */
+export class Ledger {
+  /** The rows since the last subtotal, since the last total of subtotals, and so on. The last holds every row. */
+  #levels: Block[];
+  /** Every row, totals too, as a careless SUM() adds them. */
+  #gross: Block;
+  /** At least the last `REACH` rows of data, where they are known. */
+  #recent: number[][] = [];
+  /** The mark of the last total. Undefined until the table has shown one. */
+  #usualMark: Mark | undefined;
+
+  constructor(width: number) {
+    this.#levels = [emptyBlock(width)];
+    this.#gross = emptyBlock(width);
+  }
+
+  get isEmpty(): boolean {
+    return this.#gross.count === 0;
+  }
+
+  get expectsTotals(): boolean {
+    return this.#usualMark !== undefined;
+  }
+
+  /** From now on, rows that close a block with at least this mark need less evidence. */
+  expectTotals(mark: Mark): void {
+    this.#usualMark = mark;
+  }
+
+  copy(): Ledger {
+    const copy = new Ledger(0);
+    copy.#levels = this.#levels.map(copyBlock);
+    copy.#gross = copyBlock(this.#gross);
+    copy.#recent = this.#recent.slice(-REACH);
+    copy.#usualMark = this.#usualMark;
+    return copy;
+  }
+
+  /** Adds rows that are known to be data. */
+  addBlock({ count, sums, peaks }: Block): void {
+    for (const block of [...this.#levels, this.#gross]) add(block, sums, peaks, count);
+    this.#recent = [];
+  }
+
+  /** Takes the next row. If it is a total, gives its mark and the odds against a coincidence. */
+  enter(row: number[], markOf: () => Mark, isLast: boolean): { mark: Mark; odds: number } | undefined {
+    const total = this.#closeLevel(row, markOf, isLast) ?? this.#closeRecent(row, markOf, isLast);
+    add(this.#gross, row, row, 1);
+    if (total) {
+      this.#usualMark = total.mark;
+      return total;
+    }
+    for (const block of this.#levels) add(block, row, row, 1);
+    if (this.#recent.push(row) > 2 * REACH) this.#recent = this.#recent.slice(-REACH);
+    return undefined;
+  }
+
+  /** Tries the row as the sum of all rows since the top, or since an earlier total. */
+  #closeLevel(row: number[], markOf: () => Mark, isLast: boolean) {
+    const levels = this.#levels;
+    for (let level = 0; level < levels.length + Number(this.expectsTotals); level++) {
+      const block = levels[level] ?? this.#gross;
+      if (!isAnyNear(row, block.sums)) continue;
+      const mark = markOf();
+      if (block.count < 2 && mark === "none") continue;
+      const { share, odds, unexplained } = agreementOf(row, block, this.#recent, mark === "label");
+      // One row in n tops the n above it. A row that does not top them is one of n that could have matched.
+      const rank = exceeds(row, block.peaks, 1) ? block.count : 1 / block.count;
+      const weight = rank * MARK_ODDS[mark] * (isLast ? LAST_ROW_ODDS : 1);
+      const isDue = this.expectsTotals && (mark !== "none" || this.#usualMark === "none");
+      const fits = share >= (mark === "none" ? 1 : 0.5) && odds * weight >= LIKELY;
+      if (share === 0 || !(unexplained * weight >= SURE || (isDue && fits))) continue;
+      this.#restart(level);
+      return { mark, odds: unexplained * weight };
+    }
+    return undefined;
+  }
+
+  /** Tries a row that stands out as the sum of the last 2, 3, … rows, and the table's last row as the mean. */
+  #closeRecent(row: number[], markOf: () => Mark, isLast: boolean) {
+    const all = this.#levels[this.#levels.length - 1];
+    const recent = this.#recent;
+    const weigh = (block: Block, tries: number) => {
+      const mark = markOf();
+      const { share, unexplained } = agreementOf(row, block, recent, mark === "label");
+      const odds = (unexplained * MARK_ODDS[mark]) / tries;
+      if (share === 0 || odds < SURE) return undefined;
+      this.#restart(0);
+      return { mark, odds };
+    };
+    if (isLast && all.count > 1 && markOf() === "label") {
+      const mean = weigh({ ...all, count: 1, sums: all.sums.map((sum) => sum / all.count) }, 1);
+      if (mean) return mean;
+    }
+    const leaps = exceeds(row, all.peaks, LEAP);
+    if (!leaps && !this.expectsTotals) return undefined;
+    const block = emptyBlock(row.length);
+    while (block.count < Math.min(recent.length, REACH)) {
+      const above = recent[recent.length - 1 - block.count];
+      add(block, above, above, 1);
+      if (block.count > 1 && isAnyNear(row, block.sums)) {
+        const total = weigh(block, block.count ** 2 * (leaps ? 1 : all.count));
+        if (total) return total;
+      }
+      if (!leaps && !exceeds(row, block.sums, 0.5)) break;
+    }
+    return undefined;
+  }
+
+  /** Empties the levels up to this one. The block of every row is kept, as one more level. */
+  #restart(level: number): void {
+    const levels = this.#levels;
+    const all = levels[levels.length - 1];
+    const emptied = Math.min(level + 1, levels.length, MOST_LEVELS);
+    const fresh = Array.from({ length: emptied }, () => emptyBlock(all.sums.length));
+    this.#levels = [...fresh, ...levels.slice(emptied, -1), all];
+  }
+}
+
+function emptyBlock(width: number): Block {
+  return { count: 0, sums: new Array(width).fill(0), peaks: new Array(width).fill(0) };
+}
+
+function copyBlock({ count, sums, peaks }: Block): Block {
+  return { count, sums: [...sums], peaks: [...peaks] };
+}
+
+function add(block: Block, sums: readonly number[], peaks: readonly number[], count: number): void {
+  block.count += count;
+  for (let column = 0; column < sums.length; column++) {
+    if (Number.isNaN(sums[column])) continue;
+    block.sums[column] += sums[column];
+    block.peaks[column] = Math.max(block.peaks[column], Math.abs(peaks[column]));
+  }
+}
+
+function isAnyNear(row: readonly number[], sums: readonly number[]): boolean {
+  return row.some((value, column) => isNear(value, sums[column]));
+}
+
+/** Whether some number of the row is more than `times` its column's bound, signs aside. */
+function exceeds(row: readonly number[], bounds: readonly number[], times: number): boolean {
+  return row.some((value, column) => Math.abs(value) > times * Math.abs(bounds[column]));
+}

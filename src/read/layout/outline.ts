@@ -1,0 +1,69 @@
+// A thread that reads a batch does not know the sums of the batches above it. So it sends an outline, from which
+// the thread that does know them can tell that the batch holds no total.
+
+/** A row leaps if one of its numbers is this many times any above it. */
+export const LEAP = 1.5;
+/** How many rows are kept at each end of a batch, and above each row that leaps. */
+export const REACH = 256;
+
+/** Consecutive rows, added up. Missing values count as 0. */
+export interface Block {
+  count: number;
+  readonly sums: number[];
+  /** Each column's largest absolute value. */
+  readonly peaks: number[];
+}
+
+/** A batch in order: the rows that could be totals or lie just above one, as columns, and blocks of the rest. */
+export type Outline = readonly (Float64Array[] | Block)[];
+
+export function outlineOf(columns: readonly Float64Array[]): Outline {
+  const length = columns[0]?.length ?? 0;
+  const rows = (from: number, to: number) => columns.map((column) => column.slice(from, to));
+  if (length <= 2 * REACH) return [rows(0, length)];
+
+  const { peaks } = addUp(columns, 0, REACH);
+  const leaps: number[] = [];
+  const middle = addUp(columns, REACH, length - REACH, peaks, leaps);
+  if (leaps.length === 0) return [rows(0, REACH), middle, rows(length - REACH, length)];
+
+  const outline: (Float64Array[] | Block)[] = [rows(0, REACH)];
+  let done = REACH;
+  for (const row of [...leaps.sort((a, b) => a - b), length - 1]) {
+    const from = Math.max(done, row - REACH);
+    if (from > done) outline.push(addUp(columns, done, from));
+    if (row >= from) outline.push(rows(from, row + 1));
+    done = row + 1;
+  }
+  return outline;
+}
+
+/** Adds up a range of rows, and lists in `leaps` those that leap over it and over `peaks`. */
+function addUp(
+  columns: readonly Float64Array[],
+  from: number,
+  to: number,
+  peaks: readonly number[] = [],
+  leaps: number[] = [],
+): Block {
+  const block: Block = { count: to - from, sums: [], peaks: [] };
+  for (const [at, column] of columns.entries()) {
+    [block.sums[at], block.peaks[at]] = addColumn(column.subarray(from, to), peaks[at] ?? 0, from, leaps);
+  }
+  return block;
+}
+
+function addColumn(values: Float64Array, startPeak: number, firstRow: number, leaps: number[]) {
+  let sum = 0;
+  let peak = startPeak;
+  for (let row = 0; row < values.length; row++) {
+    const size = Math.abs(values[row]);
+    if (size <= peak) sum += values[row];
+    else if (size > peak) {
+      if (size > LEAP * peak) leaps.push(firstRow + row);
+      sum += values[row];
+      peak = size;
+    }
+  }
+  return [sum, peak];
+}
