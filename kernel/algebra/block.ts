@@ -4,12 +4,28 @@ import { productError, productLow, sumError } from "./extended";
 export const BLOCK_ROWS = 256;
 /** Bytes between a block's columns. The extra cache line keeps them out of one another's cache sets. */
 export const STRIDE: usize = BLOCK_ROWS * 8 + 64;
-/** High and low parts, and three more for the slices of an exact fold. */
+/** High and low parts, and three more for the slices of precise products. */
 const PLANES = 5;
+
+/** src/design/packing.ts explains the fields that it shares with `PackedFamily`. */
+@unmanaged
+export class Family {
+  /** The address of each row's stratum. */
+  strata: usize;
+  monomial: i32;
+  start: i32;
+  count: i32;
+  column: i32;
+  isPacked: i32;
+  rank: i32;
+  /** Its monomial's place among those that have a family, in the order in which they first occur. */
+  line: i32;
+  /** The number of levels, for one family of each factor; otherwise 1. */
+  radix: i32;
+}
 
 /** Four doubles for each dense feature after the constant: parent feature, column, shift, 1 / scale. */
 let recipes: usize = 0;
-/** Three integers for each family of indicators: stratum of each row, dense feature that it multiplies, offset. */
 let families: usize = 0;
 export let denseCount = 0;
 export let familyCount = 0;
@@ -25,7 +41,7 @@ export function blockBytes(dense: i32): usize {
   return planeBytes(dense) * PLANES;
 }
 
-/** Sets the features that the next fold or row pass works on. */
+/** Sets the features that the next calls work on. */
 export function describe(
   recipeList: usize,
   dense: i32,
@@ -41,22 +57,22 @@ export function describe(
   plane = planeBytes(dense);
 }
 
-export function familyStrata(family: i32): usize {
-  return load<usize>(families + usize(family) * 12);
+export function familyAt(family: i32): Family {
+  return changetype<Family>(families + usize(family) * offsetof<Family>());
 }
 
-export function familyOffset(family: i32): i32 {
-  return load<i32>(families + usize(family) * 12, 8);
+export function stratumOf(family: i32, row: i32): i32 {
+  return load<i32>(familyAt(family).strata + (usize(row) << 2));
 }
 
 /** The feature, among a family's, that is not zero on this row. */
 export function familyFeature(family: i32, row: i32): i32 {
-  return familyOffset(family) + load<i32>(familyStrata(family) + (usize(row) << 2));
+  return familyAt(family).start + stratumOf(family, row);
 }
 
 /** The block's column that holds that feature's value. */
 export function familyValues(family: i32): usize {
-  return highs + load<usize>(families + usize(family) * 12, 4) * STRIDE;
+  return highs + usize(familyAt(family).monomial) * STRIDE;
 }
 
 /** Loops run over whole sets of eight rows; the rows past the end hold zeros. */

@@ -7,7 +7,7 @@ const PANEL_ROWS = 16;
 /**
  * Orthogonalises columns in order, given their inner products G: finds the unit lower-triangular L for which
  * L G Lᵀ is the diagonal of `pivots`. The upper triangle of G becomes L G, which is the R of the columns' QR
- * factorisation with each row multiplied by its diagonal entry. `lower` must start as zeros.
+ * decomposition with each row multiplied by its diagonal entry. `lower` must start as zeros.
  *
  * Column j is dependent, and gets the pivot 0, when what is left of it is no longer than floors[j] plus
  * Σ |L[j][k]| × noise[k], the error that it inherits from the columns that it is made of.
@@ -115,8 +115,8 @@ function addFour(target: usize, apart: usize, source: usize, step: usize, bytes:
   } while (target < end);
 }
 
-function plus(sum: v128, factor: v128, value: v128): v128 {
-  return f64x2.add(sum, f64x2.mul(factor, value));
+function plus(sum: v128, times: v128, value: v128): v128 {
+  return f64x2.add(sum, f64x2.mul(times, value));
 }
 
 function eliminate(
@@ -163,26 +163,27 @@ function eliminate(
   addMultiple(lowerTo, lowerFrom, gap, lowerBytes, high, low);
 }
 
-function addRounded(target: usize, source: usize, bytes: usize, factor: f64): void {
-  const factors = f64x2.splat(factor);
+function addRounded(target: usize, source: usize, bytes: usize, times: f64): void {
+  const both = f64x2.splat(times);
   for (let at: usize = 0; at < bytes; at += 16) {
-    v128.store(target + at, plus(v128.load(target + at), factors, v128.load(source + at)));
+    v128.store(target + at, plus(v128.load(target + at), both, v128.load(source + at)));
   }
 }
 
 /**
- * How much an error in the inner products of the columns from `first` on can grow in a solution: their largest
- * variance inflation factor. Columns of zeros have no error and do not count. Takes the results of `cholesky`.
+ * How much an error in the inner products of the columns from `first` to `end` can grow in a solution: their largest
+ * variance inflation, squares[j] × G⁻¹[j][j], where G stops at `end` too. Columns of zeros have no error and do not
+ * count. Takes the results of `cholesky`.
  */
-export function inflation(lower: usize, size: i32, first: i32, squares: usize, pivots: usize): f64 {
+export function inflation(lower: usize, size: i32, first: i32, end: i32, squares: usize, pivots: usize): f64 {
   const gap = gapOf(size);
   let largest: f64 = 0;
-  for (let column = first; column < size; column++) {
+  for (let column = first; column < end; column++) {
     const square = load<f64>(squares + (column << 3));
     if (square === 0) continue;
     if (load<f64>(pivots + (column << 3)) === 0) return Infinity;
     let inverse: f64 = 0;
-    for (let row = column; row < size; row++) {
+    for (let row = column; row < end; row++) {
       const weight = load<f64>(entry(lower, gap, row, column));
       if (weight !== 0) inverse += (weight * weight) / load<f64>(pivots + (row << 3));
     }

@@ -7,7 +7,7 @@ export function sumError(a: v128, b: v128, sum: v128): v128 {
 }
 
 /** The upper 26 bits (Veltkamp), so that products of halves are exact without a fused multiply-add. */
-function upperHalf(a: v128): v128 {
+export function upperHalf(a: v128): v128 {
   const spread = f64x2.mul(a, f64x2.splat(134217729));
   return f64x2.sub(spread, f64x2.sub(spread, a));
 }
@@ -22,7 +22,7 @@ export function productError(a: v128, b: v128, product: v128): v128 {
   return f64x2.add(f64x2.add(most, f64x2.mul(aLower, bUpper)), f64x2.mul(aLower, bLower));
 }
 
-/** The low part of a extended product whose high part is `product`. */
+/** The low part of an extended product whose high part is `product`. */
 export function productLow(aHigh: v128, aLow: v128, bHigh: v128, bLow: v128, product: v128): v128 {
   const cross = f64x2.add(f64x2.mul(aHigh, bLow), f64x2.mul(aLow, bHigh));
   return f64x2.add(productError(aHigh, bHigh, product), cross);

@@ -2,9 +2,11 @@ export { blockBytes, describe } from "./block";
 export { cholesky, inflation } from "./cholesky";
 export { gather, innerProduct, markMissing, measure } from "./columns";
 export { evaluate } from "./descent";
-export { innerProducts } from "./gram";
+export { binBytes } from "./families";
+export { innerProducts, residualProducts } from "./gram";
 export { combineRows, transpose } from "./matrix";
-export { combine, project } from "./per-row";
+export { combine } from "./combine";
+export { project } from "./project";
 export * from "./scatter";
 
 /** The first byte that the host may use. */

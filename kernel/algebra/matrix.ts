@@ -35,7 +35,7 @@ export function addMultiple(
   }
 }
 
-/** Applies row operations in order. Each is four doubles: target row, source row, and a extended multiplier. */
+/** Applies row operations in order. Each is four doubles: target row, source row, and an extended multiplier. */
 export function combineRows(target: usize, source: usize, width: i32, operations: usize, count: i32): void {
   const gap = gapOf(width);
   for (let at = operations, end = operations + (usize(count) << 5); at < end; at += 32) {
@@ -45,7 +45,7 @@ export function combineRows(target: usize, source: usize, width: i32, operations
   }
 }
 
-function copyEntry(to: usize, toGap: usize, from: usize, fromGap: usize): void {
+export function copyEntry(to: usize, toGap: usize, from: usize, fromGap: usize): void {
   store<f64>(to, load<f64>(from));
   store<f64>(to + toGap, load<f64>(from + fromGap));
 }
@@ -64,9 +64,8 @@ export function transpose(target: usize, source: usize, height: i32, width: i32)
   }
 }
 
-/** Copies the lower triangle to the upper. */
-export function mirror(matrix: usize, size: i32): void {
-  const gap = gapOf(size);
+/** Copies the lower triangle to the upper, in the first `size` rows and columns. */
+export function mirror(matrix: usize, gap: usize, size: i32): void {
   // Eight rows at a time, as in `transpose`.
   for (let top = 0; top < size; top += 8) {
     const bottom = min(top + 8, size);

@@ -122,7 +122,7 @@ function addTriangle(gram: usize, gap: usize, columns: usize, bytes: usize, row:
 }
 
 /** Tiles of 1 × 4 products, for the rows that would leave a strip half empty. */
-function addRow(
+export function addRow(
   gram: usize,
   gap: usize,
   left: usize,

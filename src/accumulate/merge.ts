@@ -2,13 +2,15 @@ import { add, type Extended, ONE, type Sparse } from "../core/extended.ts";
 import type { Design } from "../design/design.ts";
 import { checkWidth, compareStrata, indexStrata, type Strata } from "../design/features.ts";
 import { chooseFrame, type Frame, sameFrame } from "../design/frame.ts";
+import { columnStrata } from "../design/packing.ts";
 import { checkCount } from "../design/strata.ts";
 import { addMatrices, congruence, type ExtendedMatrix, entry } from "../wasm/matrix.ts";
-import type { Moments } from "./moments.ts";
+import { type Moments, unpackMoments } from "./moments.ts";
 
-/** The moments of two sets of rows together, whatever their offsets and levels. */
+/** The moments of two sets of rows together, whatever their offsets and levels. They stay packed if both are, alike. */
 export function mergeMoments(design: Design, a: Moments, b: Moments): Moments {
   if (a.n === 0 || b.n === 0) return a.n === 0 ? b : a;
+  if (a.packedSet !== b.packedSet) return mergeMoments(design, unpackMoments(design, a), unpackMoments(design, b));
   const n = a.n + b.n;
   const [first, second] = [a, b].map(({ gram }) => entry(gram, 0, 0));
   const weight = first + second;
@@ -28,14 +30,22 @@ export function mergeMoments(design: Design, a: Moments, b: Moments): Moments {
   });
   checkWidth(design.features.offsets(strata)[design.features.families.length]);
   const gram = addMatrices(restate(design, a, frame, strata), restate(design, b, frame, strata));
-  return { n, logWeights: a.logWeights + b.logWeights, extents, frame, strata, gram };
+  return { n, logWeights: a.logWeights + b.logWeights, extents, frame, strata, gram, ...(a.packedSet !== undefined && { packedSet: a.packedSet }) };
 }
 
 /** The same rows' inner products in another frame, over strata that include their own. */
 export function restate(design: Design, moments: Moments, frame: Frame, strata: Strata): ExtendedMatrix {
   const sameStrata = strata.every((list, set) => list.length === moments.strata[set].length);
   if (sameStrata && sameFrame(moments.frame, frame)) return moments.gram;
-  const { features } = design;
+  const rows = featureMap(design, moments, frame, strata);
+  const { gram, packedSet } = moments;
+  if (packedSet === undefined) return congruence(gram, rows);
+  const own = { ...moments, strata: columnStrata(moments.strata, packedSet) };
+  return congruence(gram, rows, featureMap(design, own, frame, columnStrata(strata, packedSet)));
+}
+
+/** Each feature of the new frame and strata, as a combination of the features that `moments` has. */
+export function featureMap({ features }: Design, moments: Pick<Moments, "extents" | "frame" | "strata">, frame: Frame, strata: Strata): Sparse[] {
   const { min, max } = moments.extents;
   const offsets = frame.shift.map((shift, atom): Extended => {
     const scale = frame.scale[atom];
@@ -67,5 +77,5 @@ export function restate(design: Design, moments: Moments, frame: Frame, strata: 
       combinations.push(combination);
     }
   }
-  return congruence(moments.gram, combinations);
+  return combinations;
 }

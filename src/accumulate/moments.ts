@@ -2,11 +2,13 @@ import { describeBlock } from "../design/block.ts";
 import type { Design } from "../design/design.ts";
 import type { Strata } from "../design/features.ts";
 import { chooseFrame, type Extents, type Frame } from "../design/frame.ts";
-import type { Rows } from "../design/load-batch.ts";
-import { findStrata } from "../design/strata.ts";
+import { expandedCount, type Rows } from "../design/load-batch.ts";
+import { packingOf } from "../design/packing.ts";
+import { findStrata, type RowStrata } from "../design/strata.ts";
 import { type Arena, withKernel } from "../wasm/algebra.ts";
 import type { ExtendedMatrix } from "../wasm/matrix.ts";
-import { productsOf } from "./products.ts";
+import { packedProductsOf } from "./products.ts";
+import { unpack } from "./unpack.ts";
 
 /** All that a fit needs of some rows. Plain data, whose size depends on the columns and levels alone. */
 export interface Moments {
@@ -18,44 +20,87 @@ export interface Moments {
   readonly strata: Strata;
   /** The weighted inner products of the features. */
   readonly gram: ExtendedMatrix;
+  /** Set only while a pass is under way, where `gram` is packed and not square. See `Packing`. */
+  readonly packedSet?: number;
 }
 
 /** Rows that were read and not used. */
 export interface Omitted {
   readonly incomplete: number;
   readonly zeroWeight: number;
+  /** Left out by `subset`. */
+  readonly excluded?: number;
   /** Missing cells, by input. */
   readonly missing: readonly number[];
 }
 
 export function momentsOf(arena: Arena, design: Design, rows: Rows, precise: boolean): Moments {
+  return unpackMoments(design, packedMomentsOf(arena, design, rows, precise));
+}
+
+/** Moments that are cheap to merge however many levels a factor has. They must be unpacked for any other use. */
+export function packedMomentsOf(arena: Arena, design: Design, rows: Rows, precise: boolean): Moments {
   return withKernel(() => {
-    const { min, max } = rows.extents;
     const { weights } = rows;
-    const extents = {
-      min,
-      max,
-      mean:
-        weights && rows.extents.max[rows.atoms.indexOf(weights)] > 1e-290
-          ? weightedMeans(arena, rows)
-          : rows.extents.mean,
-    };
+    const { min, max } = rows.extents;
+    const extents = { min, max, mean: meansOf(arena, rows) };
     const frame = chooseFrame(extents, weights !== 0);
     const found = findStrata(design, rows);
+    const block = describeBlock(arena, design, rows, frame, found);
+    const { atom } = design.response;
+    const isPrecise = precise || hasQuietStratum(arena.view(rows.atoms[atom], rows.count), frame.shift[atom], found);
+    const { gram, packedSet } = packedProductsOf(arena, block, weights, isPrecise);
     return {
-      n: rows.count,
-      logWeights: weights && sumOfLogs(arena.view(weights, rows.count)),
+      n: expandedCount(arena, rows),
+      logWeights: logWeightsOf(arena, rows),
       extents,
       frame,
       strata: found.strata,
-      gram: productsOf(arena, describeBlock(arena, design, rows, frame, found), weights, precise),
+      gram,
+      ...(packedSet !== undefined && { packedSet }),
     };
   });
 }
 
-function weightedMeans(arena: Arena, { atoms, weights, count, extents }: Rows): number[] {
-  const meanWeight = extents.mean[atoms.indexOf(weights)];
-  return atoms.map((column) => arena.kernel.innerProduct(column, weights, count, 1 / count / meanWeight));
+export function unpackMoments({ features }: Design, packed: Moments): Moments {
+  if (packed.packedSet === undefined) return packed;
+  const { packedSet, ...moments } = packed;
+  return { ...moments, gram: unpack(moments.gram, packingOf(features, moments.strata, packedSet)) };
+}
+
+/** Subtracting the shift rounds at the size of the result. Past this ratio, under 11 digits of a range would be left. */
+const QUIET = 2 ** 16;
+
+/**
+ * Whether, in some stratum, the response varies far less than it lies from the shift. The products of all the rows can
+ * be well conditioned even so, when other strata are noisy, and yet that stratum's coefficients would lose digits.
+ */
+function hasQuietStratum(response: Float64Array, shift: number, { strata, indices }: RowStrata): boolean {
+  return indices.some((stratumOf, set) => {
+    const least = new Float64Array(strata[set].length).fill(Infinity);
+    const most = least.map(() => -Infinity);
+    for (let row = 0; row < response.length; row++) {
+      const stratum = stratumOf[row];
+      if (response[row] < least[stratum]) least[stratum] = response[row];
+      if (response[row] > most[stratum]) most[stratum] = response[row];
+    }
+    return least.some((low, at) => most[at] > low && QUIET * (most[at] - low) < Math.abs(low - shift));
+  });
+}
+
+/** Weighted, unless the weights are so small that the reciprocal of their mean could overflow. */
+function meansOf(arena: Arena, { atoms, weights, count, extents }: Rows): readonly number[] {
+  const atom = atoms.indexOf(weights);
+  if (!weights || !(extents.max[atom] > 1e-290)) return extents.mean;
+  return atoms.map((column) => arena.kernel.innerProduct(column, weights, count, 1 / count / extents.mean[atom]));
+}
+
+/** Σ f log(w / f), for a row that stands for f rows whose weights add up to w. */
+function logWeightsOf(arena: Arena, { weights, frequency, count }: Rows): number {
+  if (!weights) return 0;
+  const values = arena.view(weights, count);
+  if (!frequency) return sumOfLogs(values);
+  return arena.view(frequency, count).reduce((total, times, row) => total + times * Math.log(values[row] / times), 0);
 }
 
 /** Multiplying is far quicker than a logarithm a row, and is safe while the product stays in range. */
@@ -74,6 +119,7 @@ export function addOmitted(a: Omitted, b: Omitted): Omitted {
   return {
     incomplete: a.incomplete + b.incomplete,
     zeroWeight: a.zeroWeight + b.zeroWeight,
+    ...((a.excluded || b.excluded) && { excluded: (a.excluded ?? 0) + (b.excluded ?? 0) }),
     missing: a.missing.map((count, input) => count + b.missing[input]),
   };
 }

@@ -1,77 +1,101 @@
-import { add, type Extended } from "../core/extended.ts";
+import { ONE, type Sparse } from "../core/extended.ts";
 import { range } from "../core/numbers.ts";
 import type { Block } from "../design/block.ts";
 import { type Address, type Arena, withKernel } from "../wasm/algebra.ts";
-import { inflation } from "../wasm/cholesky.ts";
-import {
-  buildMatrix,
-  type ExtendedMatrix,
-  entry,
-  extendedEntry,
-  gapOf,
-  lengthOf,
-  submatrix,
-  takeMatrix,
-} from "../wasm/matrix.ts";
+import { lastResidual } from "../wasm/cholesky.ts";
+import { congruence, type ExtendedMatrix, lengthOf, submatrix, takeMatrix } from "../wasm/matrix.ts";
+import { magnificationOf } from "./magnification.ts";
+import { unpack } from "./unpack.ts";
 
 /** The most that rounding in the inner products may be magnified: at worst, 11 digits are left. */
 const TOLERATED_INFLATION = 2 ** 16;
 /** What a second slice adds to the precision of a product. */
 const SECOND_SLICE_GAIN = 2 ** 21;
 
+/** The inner products of a block's features. */
+export interface Products {
+  readonly gram: ExtendedMatrix;
+  /** Set where `gram` is packed, and not square. See `Packing`. */
+  readonly packedSet?: number;
+}
+
+/** `packedProductsOf`, as a square matrix. */
+export function productsOf(
+  arena: Arena,
+  block: Block,
+  weights: Address,
+  precise: boolean,
+  needsLast = true,
+): ExtendedMatrix {
+  const { gram, packedSet } = packedProductsOf(arena, block, weights, precise, needsLast);
+  return packedSet === undefined ? gram : unpack(gram, block);
+}
+
 /**
- * The inner products of a block's features. They are first taken in plain doubles, and taken again with more
- * slices if the block's own conditioning would magnify that rounding. An error that is small in every direction
- * of each batch is small in every direction of their sum, so no batch ever has to be read again.
+ * The weighted inner products of a block's features. Unless `precise`, they are taken in plain doubles, and taken again
+ * only if the block's own conditioning would magnify that rounding. An error that is small in every direction of each
+ * batch is small in every direction of their sum, so no batch ever has to be read again.
+ *
+ * The last dense feature is usually the response. Without `needsLast`, the accuracy of its products is not judged.
  */
-export function productsOf(arena: Arena, block: Block, weights: Address, precise: boolean): ExtendedMatrix {
-  if (precise) return productsWith(arena, block, weights, 3);
-  const gram = productsWith(arena, block, weights, 1);
-  if (block.size > block.dense) takeConstantFromIndicators(gram, block);
-  const growth = inflationOf(gram, block);
-  if (growth <= TOLERATED_INFLATION) return gram;
-  return productsWith(arena, block, weights, growth <= TOLERATED_INFLATION * SECOND_SLICE_GAIN ? 2 : 3);
+export function packedProductsOf(
+  arena: Arena,
+  block: Block,
+  weights: Address,
+  precise: boolean,
+  needsLast = true,
+): Products {
+  const packedSet = block.set < 0 ? undefined : block.set;
+  const inSlices = (slices: number) => ({ gram: productsWith(arena, block, weights, slices), packedSet });
+  if (precise || !isWorthDecomposing(block, block.width)) return inSlices(3);
+  const plain = inSlices(1);
+  const { all, withoutLast } = magnificationOf(plain.gram, block);
+  const growth = needsLast ? all : withoutLast;
+  if (growth <= TOLERATED_INFLATION) return plain;
+  if (withoutLast <= TOLERATED_INFLATION && isWorthDecomposing(block, block.size))
+    return { gram: throughResidual(arena, block, weights, plain.gram) };
+  return inSlices(growth <= TOLERATED_INFLATION * SECOND_SLICE_GAIN ? 2 : 3);
 }
 
-function productsWith(arena: Arena, { rows, size }: Block, weights: Address, slices: number): ExtendedMatrix {
+/** Whether a Cholesky decomposition of this size is much less work than precise products would be. */
+function isWorthDecomposing({ rows, dense }: Block, size: number): boolean {
+  return size ** 3 <= 4 * rows * dense ** 2;
+}
+
+function productsWith(arena: Arena, block: Block, weights: Address, slices: number): ExtendedMatrix {
+  const { rows, size, width, bins } = block;
   return withKernel(() => {
-    const gram = arena.zeros(lengthOf(size, size));
-    arena.kernel.innerProducts(gram, size, rows, weights, slices, arena.reserve(lengthOf(1, size)));
-    return takeMatrix(arena, gram, size, size);
+    const gram = arena.zeros(lengthOf(size, width));
+    arena.kernel.innerProducts(gram, width, rows, weights, slices, emptyBins(arena, block), bins);
+    return takeMatrix(arena, gram, size, width);
   });
 }
 
-/** The first family is a factor's indicators. They sum to the constant, and their products are not rounded. */
-function takeConstantFromIndicators(gram: ExtendedMatrix, { dense, offsets, size }: Block): void {
-  const gap = gapOf(size);
-  for (let feature = 0; feature < dense; feature++) {
-    let total: Extended = [0, 0];
-    for (let stratum = offsets[0]; stratum < offsets[1]; stratum++)
-      total = add(total, extendedEntry(gram, stratum, feature));
-    for (const at of [feature, 2 * gap * feature]) [gram.values[at], gram.values[at + gap]] = total;
-  }
+function emptyBins(arena: Arena, { bins }: Block): Address {
+  return arena.zeros(arena.kernel.binBytes(bins) / 8);
 }
 
-/** Only products of two dense features are rounded, so only they count, once the indicators are projected out. */
-function inflationOf(gram: ExtendedMatrix, { dense, size, offsets }: Block): number {
-  if (offsets.length === 2) return inflationWithinLevels(gram, dense);
-  const indicators = size - dense;
-  const order = range(size - 1).map((index) => (index < indicators ? dense + index : index - indicators + 1));
-  const ordered = indicators > 0 ? submatrix(gram, order) : gram;
-  return inflation(ordered, indicators);
-}
-
-/** One factor's indicators are orthogonal, so projecting them out needs no factorisation, however many there are. */
-function inflationWithinLevels(gram: ExtendedMatrix, dense: number): number {
-  const among = (entryAt: (row: number, column: number) => number) =>
-    buildMatrix(dense - 1, dense - 1, (row, column) => [entryAt(row + 1, column + 1), 0]);
-  const within = among((row, column) => {
-    let product = entry(gram, row, column);
-    for (let level = dense; level < gram.width; level++) {
-      product -= (entry(gram, level, row) * entry(gram, level, column)) / (entry(gram, level, level) || 1);
-    }
-    return product;
+/**
+ * Square products for a block whose last dense feature y is nearly a combination Xb of the others, as with a high R².
+ * The residual r = y − Xb is taken row by row in extended precision. It is far from any combination of X, so plain
+ * doubles are enough for its products, and y = r + Xb then gives y's: Xᵀy = Xᵀr + XᵀXb. The rounding of XᵀX is in
+ * Xᵀy too, and so it cancels when the fit is solved.
+ */
+function throughResidual(arena: Arena, block: Block, weights: Address, plain: ExtendedMatrix): ExtendedMatrix {
+  const { rows, dense, size, width, bins } = block;
+  const last = dense - 1;
+  const order = range(size).map((index) => (index + dense) % size);
+  const square = unpack(plain, block);
+  const residual = lastResidual(size === dense ? square : submatrix(square, order));
+  const packed = withKernel(() => {
+    const vector = arena.zeros(lengthOf(1, size));
+    for (let index = 0; index < size; index++) arena.doubles[vector / 8 + order[index]] = residual[index];
+    const gram = arena.zeros(lengthOf(size, width));
+    arena.doubles.set(plain.values.subarray(0, lengthOf(last, width)), gram / 8);
+    arena.kernel.residualProducts(gram, width, rows, weights, vector, size, emptyBins(arena, block), bins);
+    return takeMatrix(arena, gram, size, width);
   });
-  const whole = among((row, column) => entry(gram, row, column));
-  return inflation(within, 0, whole);
+  const features = range(size).map((feature): Sparse => new Map().set(feature, ONE));
+  for (let index = 0; index < size - 1; index++) features[last].set(order[index], [-residual[index], 0]);
+  return congruence(unpack(packed, block), features);
 }

@@ -2,16 +2,18 @@ import type { Arena } from "../wasm/algebra.ts";
 import type { Design } from "./design.ts";
 import type { Frame } from "./frame.ts";
 import type { Rows } from "./load-batch.ts";
+import { type Packing, packingOf } from "./packing.ts";
 import type { RowStrata } from "./strata.ts";
 
-/** The features that the kernel is set to build. */
-export interface Block {
+/** The features that the kernel is set to build, and how it packs their products. */
+export interface Block extends Packing {
   readonly rows: number;
-  readonly dense: number;
-  /** Where each family's features start, then the number of features. */
-  readonly offsets: readonly number[];
-  readonly size: number;
+  /** How many combinations of levels the kernel sums at a time: a power of two. */
+  readonly bins: number;
 }
+
+/** Past this, combinations of levels share bins, so that the bins stay in the cache. */
+const MOST_BINS = 4096;
 
 /** Tells the kernel how to build a design's features from rows. An atom that was not loaded counts as its shift. */
 export function describeBlock(
@@ -21,7 +23,7 @@ export function describeBlock(
   frame: Frame,
   found: RowStrata,
 ): Block {
-  const { monomials, families } = design.features;
+  const { monomials, families, sets } = design.features;
   const blank = rows.atoms.includes(0) ? arena.zeros(rows.count) : 0;
   const recipes: number[] = [];
   for (let feature = 1; feature < monomials.length; feature++) {
@@ -30,31 +32,32 @@ export function describeBlock(
     const column = rows.atoms[atom];
     recipes.push(parent, column || blank, column ? frame.shift[atom] : 0, 1 / frame.scale[atom]);
   }
-  const offsets = design.features.offsets(found.strata);
+  const packing = packingOf(design.features, found.strata);
   const indices = found.indices.map((strata) => arena.putIntegers(strata));
-  const familyList = families.flatMap(({ set, monomial }, family) => [
-    indices[set],
-    monomial,
-    offsets[family],
-  ]);
-  return describe(arena, rows.count, recipes, familyList, offsets);
+  const lines = [...new Set(families.map(({ monomial }) => monomial))];
+  let combinations = 1;
+  // These are the fields of `Family` in kernel/algebra/block.ts.
+  const records = packing.families.flatMap(({ monomial, start, count, column, isPacked, rank }, family) => {
+    const { set } = families[family];
+    const radix = monomial === 0 && sets[set].parent < 0 ? count : 1;
+    combinations *= radix;
+    return [indices[set], monomial, start, count, column, Number(isPacked), rank, lines.indexOf(monomial), radix];
+  });
+  describe(arena, packing, recipes, records);
+  const bins = 2 ** Math.ceil(Math.log2(Math.min(combinations, rows.count, MOST_BINS) || 1));
+  return { ...packing, rows: rows.count, bins };
 }
 
 /** The same for columns that are features as they stand, after a constant. */
 export function describeColumns(arena: Arena, columns: readonly Float64Array[]): Block {
   const recipes = columns.flatMap((column) => [0, arena.put(column), 0, 1]);
-  return describe(arena, columns[0].length, recipes, [], [columns.length + 1]);
+  const size = columns.length + 1;
+  const block = { set: -1, dense: size, size, width: size, offsets: [size], families: [], rows: columns[0].length, bins: 1 };
+  describe(arena, block, recipes, []);
+  return block;
 }
 
-function describe(
-  arena: Arena,
-  rows: number,
-  recipes: number[],
-  families: number[],
-  offsets: number[],
-): Block {
-  const dense = offsets[0];
-  const block = arena.reserve(arena.kernel.blockBytes(dense) / 8);
-  arena.kernel.describe(arena.put(recipes), dense, arena.putIntegers(families), families.length / 3, block);
-  return { rows, dense, offsets, size: offsets[offsets.length - 1] };
+function describe(arena: Arena, { dense, families }: Packing, recipes: number[], records: number[]): void {
+  const room = arena.reserve(arena.kernel.blockBytes(dense) / 8);
+  arena.kernel.describe(arena.put(recipes), dense, arena.putIntegers(records), families.length, room);
 }

@@ -1,7 +1,6 @@
 import { LeastsqError } from "../core/error.ts";
 import { LIMITS } from "../core/limits.ts";
 import { formatCount, quote, quoteList, suggest } from "../core/text.ts";
-import type { LabelColumn } from "../data/source.ts";
 import { quoteName } from "../formula/expand.ts";
 import type { Design } from "./design.ts";
 import { checkWidth, compareStrata, indexStrata, type Strata } from "./features.ts";
@@ -18,14 +17,13 @@ export function findStrata(design: Design, rows: Rows, known?: Strata): RowStrat
   const strata: Strata[number][] = [];
   const indices: Int32Array[] = [];
   const { sets } = design.features;
-  const columnOf = (factor: number) => rows.labels[design.factors[factor].input] as LabelColumn;
 
   // Single factors first: their strata number the levels that combinations are made of.
   const order = [...sets.keys()].sort((a, b) => sets[a].factors.length - sets[b].factors.length);
   for (const set of order) {
     const { factors, parent } = sets[set];
     const last = design.features.set(factors.slice(-1));
-    const { codes, labels } = columnOf(factors[factors.length - 1]);
+    const { codes, labels } = rows.factors[factors[factors.length - 1]];
     const keys = parent < 0 ? codes : pair(indices[parent], indices[last], strata[last].length);
     const firstRows = firstRowOfEach(
       keys,
@@ -33,7 +31,7 @@ export function findStrata(design: Design, rows: Rows, known?: Strata): RowStrat
     );
     const seen = Array.from(firstRows.filter((row) => row >= 0).sort(), (row) => ({
       row,
-      labels: factors.map((factor) => columnOf(factor).labels[columnOf(factor).codes[row]]),
+      labels: factors.map((factor) => rows.factors[factor].labels[rows.factors[factor].codes[row]]),
     }));
     if (!known) checkCount(design, set, seen.length);
     strata[set] = known ? known[set] : seen.map((stratum) => stratum.labels).sort(compareStrata);
@@ -69,7 +67,7 @@ function translate(keys: Int32Array, table: Int32Array): Int32Array {
 }
 
 function columnsOfSet(design: Design, set: number): string[] {
-  return design.features.sets[set].factors.map((factor) => design.inputs[design.factors[factor].input].name);
+  return design.features.sets[set].factors.map((factor) => design.factors[factor].name);
 }
 
 /** Refuses a set with too many strata. */
@@ -79,7 +77,7 @@ export function checkCount(design: Design, set: number, count: number): void {
     const problem = `This column has more than ${formatCount(LIMITS.levels)} different values, like an identifier, and each would need a coefficient.`;
     throw new LeastsqError("LIMIT", problem, {
       place: { column },
-      remedy: `Leave it out of the formula, as in "y ~ . - ${quoteName(column)}", or group its values.`,
+      remedy: `Absorb it, as in "y ~ x | ${quoteName(column)}", leave it out, as in "y ~ . - ${quoteName(column)}", or group its values.`,
     });
   }
   checkWidth(count);

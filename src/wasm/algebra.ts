@@ -6,22 +6,17 @@ export type { Address };
 /** The functions of kernel/algebra, which documents them. Another file adds its own with `declare module`. */
 export interface Kernel extends Heap {
   measure(column: Address, rows: number, out: Address): void;
-  innerProduct(column: Address, weights: Address, rows: number, factor: number): number;
+  innerProduct(column: Address, weights: Address, rows: number, multiplier: number): number;
   markMissing(column: Address, rows: number, marks: Address): number;
   gather(target: Address, source: Address, picks: Address, rows: number): void;
   blockBytes(dense: number): number;
   describe(recipes: Address, dense: number, families: Address, familyCount: number, block: Address): void;
-  innerProducts(
-    gram: Address,
-    size: number,
-    rows: number,
-    weights: Address,
-    slices: number,
-    spare: Address,
-  ): void;
+  binBytes(count: number): number;
+  innerProducts(gram: Address, width: number, rows: number, weights: Address, slices: number, bins: Address, binCount: number): void;
+  residualProducts(gram: Address, width: number, rows: number, weights: Address, vector: Address, size: number, bins: Address, binCount: number): void;
   combine(out: Address, vector: Address, size: number, rows: number): void;
   project(out: Address, vectors: Address, count: number, size: number, rows: number, square: boolean): void;
-  scatter(out: Address, size: number, bins: Address, factors: Address, rows: number): void;
+  scatter(out: Address, size: number, bins: Address, multipliers: Address, rows: number): void;
   evaluate(rows: Address, z: Address, size: number, n: number, theta: Address, gradient: Address): number;
   combineRows(target: Address, source: Address, width: number, operations: Address, count: number): void;
   transpose(target: Address, source: Address, height: number, width: number): void;
@@ -34,7 +29,7 @@ export interface Kernel extends Heap {
     pivots: Address,
     extended: boolean,
   ): void;
-  inflation(lower: Address, size: number, first: number, squares: Address, pivots: Address): number;
+  inflation(lower: Address, size: number, first: number, end: number, squares: Address, pivots: Address): number;
 }
 
 export type Arena = ArenaOf<Kernel>;

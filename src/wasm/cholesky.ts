@@ -55,17 +55,17 @@ export function choleskyIfStable(
 ): Cholesky | undefined {
   return withKernel((arena) => {
     const placed = place(arena, gram, floors, noise, false);
-    return inflationOf(arena, placed, gram, 0) < most ? take(arena, placed, gram.width) : undefined;
+    return inflationOf(arena, placed, diagonalOf(gram), 0, gram.width) < most ? take(arena, placed, gram.width) : undefined;
   });
 }
 
 /** `cholesky`, where a vector is dependent if less than `tolerance` of its length is left. */
 export function choleskyWithin(gram: ExtendedMatrix, tolerance: number, extended = true): Cholesky {
-  return cholesky(gram, floorsOf(gram, tolerance), new Array(gram.width).fill(0), extended);
+  return cholesky(gram, floorsOf(diagonalOf(gram), tolerance), new Array(gram.width).fill(0), extended);
 }
 
-function floorsOf(gram: ExtendedMatrix, tolerance: number): number[] {
-  return diagonalOf(gram).map((square) => tolerance * Math.sqrt(Math.max(0, square)));
+function floorsOf(squares: readonly number[], tolerance: number): number[] {
+  return squares.map((square) => tolerance * Math.sqrt(Math.max(0, square)));
 }
 
 function diagonalOf(gram: ExtendedMatrix): number[] {
@@ -87,24 +87,41 @@ export function solveCholesky({ lower, pivots }: Cholesky, b: readonly number[])
   return solution;
 }
 
+/** In plain doubles, a vector counts as dependent when less than this share of its length is left. */
+export const DEPENDENT = 1e-6;
+
+function placePlain(arena: Arena, gram: ExtendedMatrix, squares: readonly number[]): Placed {
+  return place(arena, gram, floorsOf(squares, DEPENDENT), new Array(gram.width).fill(0), false);
+}
+
+/** The largest variance inflation among some vectors, and the same if the last vector were not there. */
+export interface Inflation {
+  readonly all: number;
+  readonly withoutLast: number;
+}
+
 /**
- * How much rounding can grow in a solution, over the vectors from `first` on. `rounded` holds the inner products that
- * were rounded, if `gram` is only what is left of them. See the kernel's `inflation`.
+ * How much rounding can grow in a solution, over the vectors from `first` on. Only the upper triangle of `gram` is read.
+ * If other vectors have been projected out of these, `squares` holds their squared lengths from before.
  */
-export function inflation(gram: ExtendedMatrix, first: number, rounded = gram): number {
+export function inflation(gram: ExtendedMatrix, first: number, squares = diagonalOf(gram)): Inflation {
   return withKernel((arena) => {
-    const placed = place(arena, gram, floorsOf(gram, 1e-6), new Array(gram.width).fill(0), false);
-    return inflationOf(arena, placed, rounded, first);
+    const placed = placePlain(arena, gram, squares);
+    const upTo = (end: number) => inflationOf(arena, placed, squares, first, end);
+    return { all: upTo(gram.width), withoutLast: upTo(gram.width - 1) };
   });
 }
 
-function inflationOf(
-  arena: Arena,
-  { lower, pivots }: Placed,
-  rounded: ExtendedMatrix,
-  first: number,
-): number {
-  return arena.kernel.inflation(lower, rounded.width, first, arena.put(diagonalOf(rounded)), pivots);
+function inflationOf(arena: Arena, { lower, pivots }: Placed, squares: readonly number[], first: number, end: number): number {
+  return arena.kernel.inflation(lower, squares.length, first, end, arena.put(squares), pivots);
+}
+
+/** The last vector's residual on the others, as a combination of them all, found in plain doubles. */
+export function lastResidual(gram: ExtendedMatrix): Float64Array {
+  return withKernel((arena) => {
+    const { lower } = placePlain(arena, gram, diagonalOf(gram));
+    return arena.take(lower + 8 * lengthOf(gram.width - 1, gram.width), gram.width);
+  });
 }
 
 /** The rows of the triangular R with RᵀR = G. A dependent vector's row is zeros. */

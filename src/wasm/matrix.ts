@@ -95,25 +95,20 @@ export function addMatrices(a: ExtendedMatrix, b: ExtendedMatrix): ExtendedMatri
   });
 }
 
-/** The inner products of linear combinations of vectors, from those of the vectors: B G Bᵀ. */
-export function congruence(gram: ExtendedMatrix, combinations: readonly Sparse[]): ExtendedMatrix {
-  const size = combinations.length;
-  const operations = operationsOf(combinations);
+/**
+ * The inner products of linear combinations of vectors, from those of the vectors: B G Bᵀ. Where G is packed, its
+ * columns have combinations C of their own, and the result is B G Cᵀ.
+ */
+export function congruence(gram: ExtendedMatrix, rows: readonly Sparse[], columns = rows): ExtendedMatrix {
+  const [height, width] = [rows.length, columns.length];
+  const rowOperations = operationsOf(rows);
   return withKernel((arena) => {
-    const half = operate(
-      arena,
-      arena.zeros(lengthOf(size, gram.width)),
-      arena.put(gram.values),
-      gram.width,
-      operations,
-    );
-    const turned = transposed(arena, half, size, gram.width);
-    return takeMatrix(
-      arena,
-      operate(arena, arena.zeros(lengthOf(size, size)), turned, size, operations),
-      size,
-      size,
-    );
+    const combine = (source: Address, count: number, length: number, operations: Operations) =>
+      operate(arena, arena.zeros(lengthOf(count, length)), source, length, operations);
+    const half = combine(arena.put(gram.values), height, gram.width, rowOperations);
+    const turned = transposed(arena, half, height, gram.width);
+    const whole = combine(turned, width, height, columns === rows ? rowOperations : operationsOf(columns));
+    return takeMatrix(arena, columns === rows ? whole : transposed(arena, whole, width, height), height, width);
   });
 }
 
