@@ -1,5 +1,16 @@
 // Each row's features times one extended vector, rounded once at the end, so that cancellation costs no digits.
-import { BLOCK_ROWS, buildBlock, denseCount, familyCount, familyFeature, familyValues, highs, paddedBytes, plane, STRIDE } from "./block";
+import {
+  BLOCK_ROWS,
+  buildBlock,
+  denseCount,
+  familyCount,
+  familyFeature,
+  familyValues,
+  highs,
+  paddedBytes,
+  plane,
+  STRIDE,
+} from "./block";
 import { productLow, sumError, upperHalf } from "./extended";
 import { gapOf } from "./matrix";
 
@@ -66,6 +77,8 @@ function addFamily(sums: usize, family: i32, vector: usize, gap: usize, start: i
     const at = usize(row) << 3;
     const value = v128.load(column + at);
     const product = f64x2.mul(high, value);
-    inline.always(addTerm(sums + at, product, productLow(high, low, value, v128.load(column + at + plane), product)));
+    inline.always(
+      addTerm(sums + at, product, productLow(high, low, value, v128.load(column + at + plane), product)),
+    );
   }
 }

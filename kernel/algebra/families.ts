@@ -3,7 +3,17 @@
 // Rows with the same level of every factor are summed in a bin, which has a line for each monomial m that has a family:
 // Σ m × each dense feature. The bin is then added, in extended precision, to every feature that those rows have. All of
 // them get the same rounded sums, so indicators that add up to another feature still do so exactly.
-import { BLOCK_ROWS, denseCount, familyAt, familyCount, familyFeature, highs, plane, STRIDE, stratumOf } from "./block";
+import {
+  BLOCK_ROWS,
+  denseCount,
+  familyAt,
+  familyCount,
+  familyFeature,
+  highs,
+  plane,
+  STRIDE,
+  stratumOf,
+} from "./block";
 import { accumulate } from "./extended";
 import { addMultiple, copyEntry, entry, gapOf } from "./matrix";
 

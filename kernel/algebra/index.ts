@@ -1,11 +1,11 @@
 export { blockBytes, describe } from "./block";
 export { cholesky, inflation } from "./cholesky";
 export { gather, innerProduct, markMissing, measure } from "./columns";
+export { combine } from "./combine";
 export { evaluate } from "./descent";
 export { binBytes } from "./families";
 export { innerProducts, residualProducts } from "./gram";
 export { combineRows, transpose } from "./matrix";
-export { combine } from "./combine";
 export { project } from "./project";
 export * from "./scatter";
 

@@ -103,7 +103,12 @@ function readRow(
 }
 
 /** within −= v vᵀ / pivot, on and above the diagonal, where v is `row` from `first` on. */
-function subtractSquare({ width, values }: ExtendedMatrix, row: Float64Array, first: number, pivot: number): void {
+function subtractSquare(
+  { width, values }: ExtendedMatrix,
+  row: Float64Array,
+  first: number,
+  pivot: number,
+): void {
   for (let index = 0; index < width; index++) {
     const multiplier = row[first + index] / pivot;
     if (multiplier === 0) continue;

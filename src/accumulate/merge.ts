@@ -10,7 +10,8 @@ import { type Moments, unpackMoments } from "./moments.ts";
 /** The moments of two sets of rows together, whatever their offsets and levels. They stay packed if both are, alike. */
 export function mergeMoments(design: Design, a: Moments, b: Moments): Moments {
   if (a.n === 0 || b.n === 0) return a.n === 0 ? b : a;
-  if (a.packedSet !== b.packedSet) return mergeMoments(design, unpackMoments(design, a), unpackMoments(design, b));
+  if (a.packedSet !== b.packedSet)
+    return mergeMoments(design, unpackMoments(design, a), unpackMoments(design, b));
   const n = a.n + b.n;
   const [first, second] = [a, b].map(({ gram }) => entry(gram, 0, 0));
   const weight = first + second;
@@ -30,7 +31,15 @@ export function mergeMoments(design: Design, a: Moments, b: Moments): Moments {
   });
   checkWidth(design.features.offsets(strata)[design.features.families.length]);
   const gram = addMatrices(restate(design, a, frame, strata), restate(design, b, frame, strata));
-  return { n, logWeights: a.logWeights + b.logWeights, extents, frame, strata, gram, ...(a.packedSet !== undefined && { packedSet: a.packedSet }) };
+  return {
+    n,
+    logWeights: a.logWeights + b.logWeights,
+    extents,
+    frame,
+    strata,
+    gram,
+    ...(a.packedSet !== undefined && { packedSet: a.packedSet }),
+  };
 }
 
 /** The same rows' inner products in another frame, over strata that include their own. */
@@ -45,7 +54,12 @@ export function restate(design: Design, moments: Moments, frame: Frame, strata: 
 }
 
 /** Each feature of the new frame and strata, as a combination of the features that `moments` has. */
-export function featureMap({ features }: Design, moments: Pick<Moments, "extents" | "frame" | "strata">, frame: Frame, strata: Strata): Sparse[] {
+export function featureMap(
+  { features }: Design,
+  moments: Pick<Moments, "extents" | "frame" | "strata">,
+  frame: Frame,
+  strata: Strata,
+): Sparse[] {
   const { min, max } = moments.extents;
   const offsets = frame.shift.map((shift, atom): Extended => {
     const scale = frame.scale[atom];

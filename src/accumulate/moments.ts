@@ -48,7 +48,8 @@ export function packedMomentsOf(arena: Arena, design: Design, rows: Rows, precis
     const found = findStrata(design, rows);
     const block = describeBlock(arena, design, rows, frame, found);
     const { atom } = design.response;
-    const isPrecise = precise || hasQuietStratum(arena.view(rows.atoms[atom], rows.count), frame.shift[atom], found);
+    const isPrecise =
+      precise || hasQuietStratum(arena.view(rows.atoms[atom], rows.count), frame.shift[atom], found);
     const { gram, packedSet } = packedProductsOf(arena, block, weights, isPrecise);
     return {
       n: expandedCount(arena, rows),
@@ -92,7 +93,9 @@ function hasQuietStratum(response: Float64Array, shift: number, { strata, indice
 function meansOf(arena: Arena, { atoms, weights, count, extents }: Rows): readonly number[] {
   const atom = atoms.indexOf(weights);
   if (!weights || !(extents.max[atom] > 1e-290)) return extents.mean;
-  return atoms.map((column) => arena.kernel.innerProduct(column, weights, count, 1 / count / extents.mean[atom]));
+  return atoms.map((column) =>
+    arena.kernel.innerProduct(column, weights, count, 1 / count / extents.mean[atom]),
+  );
 }
 
 /** Σ f log(w / f), for a row that stands for f rows whose weights add up to w. */
@@ -100,7 +103,9 @@ function logWeightsOf(arena: Arena, { weights, frequency, count }: Rows): number
   if (!weights) return 0;
   const values = arena.view(weights, count);
   if (!frequency) return sumOfLogs(values);
-  return arena.view(frequency, count).reduce((total, times, row) => total + times * Math.log(values[row] / times), 0);
+  return arena
+    .view(frequency, count)
+    .reduce((total, times, row) => total + times * Math.log(values[row] / times), 0);
 }
 
 /** Multiplying is far quicker than a logarithm a row, and is safe while the product stays in range. */

@@ -81,7 +81,12 @@ function emptyBins(arena: Arena, { bins }: Block): Address {
  * doubles are enough for its products, and y = r + Xb then gives y's: Xᵀy = Xᵀr + XᵀXb. The rounding of XᵀX is in
  * Xᵀy too, and so it cancels when the fit is solved.
  */
-function throughResidual(arena: Arena, block: Block, weights: Address, plain: ExtendedMatrix): ExtendedMatrix {
+function throughResidual(
+  arena: Arena,
+  block: Block,
+  weights: Address,
+  plain: ExtendedMatrix,
+): ExtendedMatrix {
   const { rows, dense, size, width, bins } = block;
   const last = dense - 1;
   const order = range(size).map((index) => (index + dense) % size);

@@ -41,7 +41,17 @@ export function describeBlock(
     const { set } = families[family];
     const radix = monomial === 0 && sets[set].parent < 0 ? count : 1;
     combinations *= radix;
-    return [indices[set], monomial, start, count, column, Number(isPacked), rank, lines.indexOf(monomial), radix];
+    return [
+      indices[set],
+      monomial,
+      start,
+      count,
+      column,
+      Number(isPacked),
+      rank,
+      lines.indexOf(monomial),
+      radix,
+    ];
   });
   describe(arena, packing, recipes, records);
   const bins = 2 ** Math.ceil(Math.log2(Math.min(combinations, rows.count, MOST_BINS) || 1));
@@ -52,7 +62,16 @@ export function describeBlock(
 export function describeColumns(arena: Arena, columns: readonly Float64Array[]): Block {
   const recipes = columns.flatMap((column) => [0, arena.put(column), 0, 1]);
   const size = columns.length + 1;
-  const block = { set: -1, dense: size, size, width: size, offsets: [size], families: [], rows: columns[0].length, bins: 1 };
+  const block = {
+    set: -1,
+    dense: size,
+    size,
+    width: size,
+    offsets: [size],
+    families: [],
+    rows: columns[0].length,
+    bins: 1,
+  };
   describe(arena, block, recipes, []);
   return block;
 }

@@ -41,7 +41,8 @@ export function packingOf(features: Features, strata: Strata, set = largestSet(f
   const offsets = features.offsets(strata);
   const columns = features.offsets(columnStrata(strata, set));
   const isFiner = (fine: number, coarse: number) =>
-    fine !== coarse && features.sets[coarse].factors.every((factor) => features.sets[fine].factors.includes(factor));
+    fine !== coarse &&
+    features.sets[coarse].factors.every((factor) => features.sets[fine].factors.includes(factor));
   const families = features.families.map((family, index) => ({
     monomial: family.monomial,
     start: offsets[index],
@@ -49,9 +50,18 @@ export function packingOf(features: Features, strata: Strata, set = largestSet(f
     column: columns[index],
     isPacked: family.set === set,
     rank: family.set === set ? strata.length : family.set,
-    isImplied: features.families.some((other) => other.monomial === family.monomial && isFiner(other.set, family.set)),
+    isImplied: features.families.some(
+      (other) => other.monomial === family.monomial && isFiner(other.set, family.set),
+    ),
   }));
-  return { set, dense: offsets[0], size: offsets[families.length], width: columns[families.length], offsets, families };
+  return {
+    set,
+    dense: offsets[0],
+    size: offsets[families.length],
+    width: columns[families.length],
+    offsets,
+    families,
+  };
 }
 
 /** The columns of a packed matrix are laid out as the features would be if the packed set had a single stratum. */

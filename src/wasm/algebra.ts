@@ -12,8 +12,25 @@ export interface Kernel extends Heap {
   blockBytes(dense: number): number;
   describe(recipes: Address, dense: number, families: Address, familyCount: number, block: Address): void;
   binBytes(count: number): number;
-  innerProducts(gram: Address, width: number, rows: number, weights: Address, slices: number, bins: Address, binCount: number): void;
-  residualProducts(gram: Address, width: number, rows: number, weights: Address, vector: Address, size: number, bins: Address, binCount: number): void;
+  innerProducts(
+    gram: Address,
+    width: number,
+    rows: number,
+    weights: Address,
+    slices: number,
+    bins: Address,
+    binCount: number,
+  ): void;
+  residualProducts(
+    gram: Address,
+    width: number,
+    rows: number,
+    weights: Address,
+    vector: Address,
+    size: number,
+    bins: Address,
+    binCount: number,
+  ): void;
   combine(out: Address, vector: Address, size: number, rows: number): void;
   project(out: Address, vectors: Address, count: number, size: number, rows: number, square: boolean): void;
   scatter(out: Address, size: number, bins: Address, multipliers: Address, rows: number): void;
@@ -29,7 +46,14 @@ export interface Kernel extends Heap {
     pivots: Address,
     extended: boolean,
   ): void;
-  inflation(lower: Address, size: number, first: number, end: number, squares: Address, pivots: Address): number;
+  inflation(
+    lower: Address,
+    size: number,
+    first: number,
+    end: number,
+    squares: Address,
+    pivots: Address,
+  ): number;
 }
 
 export type Arena = ArenaOf<Kernel>;

@@ -55,7 +55,9 @@ export function choleskyIfStable(
 ): Cholesky | undefined {
   return withKernel((arena) => {
     const placed = place(arena, gram, floors, noise, false);
-    return inflationOf(arena, placed, diagonalOf(gram), 0, gram.width) < most ? take(arena, placed, gram.width) : undefined;
+    return inflationOf(arena, placed, diagonalOf(gram), 0, gram.width) < most
+      ? take(arena, placed, gram.width)
+      : undefined;
   });
 }
 
@@ -112,7 +114,13 @@ export function inflation(gram: ExtendedMatrix, first: number, squares = diagona
   });
 }
 
-function inflationOf(arena: Arena, { lower, pivots }: Placed, squares: readonly number[], first: number, end: number): number {
+function inflationOf(
+  arena: Arena,
+  { lower, pivots }: Placed,
+  squares: readonly number[],
+  first: number,
+  end: number,
+): number {
   return arena.kernel.inflation(lower, squares.length, first, end, arena.put(squares), pivots);
 }
 

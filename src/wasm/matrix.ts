@@ -108,7 +108,12 @@ export function congruence(gram: ExtendedMatrix, rows: readonly Sparse[], column
     const half = combine(arena.put(gram.values), height, gram.width, rowOperations);
     const turned = transposed(arena, half, height, gram.width);
     const whole = combine(turned, width, height, columns === rows ? rowOperations : operationsOf(columns));
-    return takeMatrix(arena, columns === rows ? whole : transposed(arena, whole, width, height), height, width);
+    return takeMatrix(
+      arena,
+      columns === rows ? whole : transposed(arena, whole, width, height),
+      height,
+      width,
+    );
   });
 }
 

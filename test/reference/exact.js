@@ -17,21 +17,29 @@ function dot(first, second) {
   return sum;
 }
 
-/**
- * Least squares with an intercept, with no rounding before the last step: the normal equations in integers,
- * solved by fraction-free Gauss–Jordan elimination (Bareiss). `degree` fits exact powers of a single column.
- */
+const times = ([first, a], [second, b]) => [first.map((value, row) => value * second[row]), a + b];
+
+/** `exactModel` with an intercept. `degree` fits the powers of each column. */
 export function exactFit(columns, y, degree = 1) {
-  const powers = ([values, exponent]) =>
-    Array.from({ length: degree }, (_, at) => [
-      values.map((value) => value ** BigInt(at + 1)),
-      exponent * (at + 1),
-    ]);
-  const design = [[Array(y.length).fill(1n), 0], ...columns.map(toIntegers).flatMap(powers)];
+  const powers = (column) => Array.from({ length: degree }, (_, at) => Array(at + 1).fill(column));
+  return exactModel([[], ...columns.flatMap(powers)], y);
+}
+
+/**
+ * Weighted least squares with no rounding before the last step: the normal equations in integers, solved by
+ * fraction-free Gauss–Jordan elimination (Bareiss). Each column of the model is given as a list of columns to multiply,
+ * so [] is the intercept and [x, indicator] is a slope within a level. `robustErrors()` gives HC0.
+ */
+export function exactModel(products, y, weights) {
+  const ones = [Array(y.length).fill(1n), 0];
+  const design = products.map((columns) => columns.map(toIntegers).reduce(times, ones));
   const [response, responseExponent] = toIntegers(y);
+  const [weight, weightExponent] = weights ? toIntegers(weights) : ones;
+  const weigh = (values) => (weights ? values.map((value, row) => value * weight[row]) : values);
   const size = design.length;
-  const moments = design.map(([values]) => dot(values, response));
-  let rows = design.map(([values], at) => [
+  const weighted = design.map(([values]) => weigh(values));
+  const moments = weighted.map((values) => dot(values, response));
+  let rows = weighted.map((values, at) => [
     ...design.map(([other]) => dot(values, other)),
     moments[at],
     ...design.map((_, column) => (column === at ? 1n : 0n)),
@@ -44,14 +52,32 @@ export function exactFit(columns, y, degree = 1) {
     rows = rows.map((row) => (row === pivot ? row : eliminate(row)));
     determinant = pivot[step];
   }
+  // Both are multiplied by the determinant.
   const solution = rows.map((row) => row[size]);
-  const squares = dot(response, response) * determinant - dot(solution, moments);
-  const sigma = Math.sqrt(toDouble(squares, determinant, -2 * responseExponent) / (y.length - size));
+  const inverse = rows.map((row) => row.slice(size + 1));
+  const squares = dot(weigh(response), response) * determinant - dot(solution, moments);
+  const rss = toDouble(squares, determinant, -2 * responseExponent - weightExponent);
+  const sigma = Math.sqrt(rss / (y.length - size));
   return {
     sigma,
     coefficients: design.map(([, exponent], at) => ({
       estimate: toDouble(solution[at], determinant, exponent - responseExponent),
-      stdError: sigma * Math.sqrt(toDouble(rows[at][size + 1 + at], determinant, 2 * exponent)),
+      stdError: sigma * Math.sqrt(toDouble(inverse[at][at], determinant, 2 * exponent + weightExponent)),
     })),
+    robustErrors() {
+      const variances = design.map(() => 0);
+      response.forEach((observed, row) => {
+        const x = design.map(([values]) => values[row]);
+        const score = toDouble(
+          weight[row] * (observed * determinant - dot(solution, x)),
+          determinant,
+          -responseExponent,
+        );
+        // The terms are squares, so adding them in doubles cancels nothing.
+        for (const [at, [, exponent]] of design.entries())
+          variances[at] += (score * toDouble(dot(inverse[at], x), determinant, exponent)) ** 2;
+      });
+      return variances.map(Math.sqrt);
+    },
   };
 }
