@@ -5,7 +5,6 @@ import {
   denseCount,
   familyAt,
   familyCount,
-  familyFeature,
   familyValues,
   highs,
   paddedBytes,

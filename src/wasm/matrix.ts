@@ -95,6 +95,15 @@ export function addMatrices(a: ExtendedMatrix, b: ExtendedMatrix): ExtendedMatri
   });
 }
 
+/** B M, for the sparse rows of B. */
+export function combineRows({ values, width }: ExtendedMatrix, rows: readonly Sparse[]): ExtendedMatrix {
+  return withKernel((arena) => {
+    const target = arena.zeros(lengthOf(rows.length, width));
+    operate(arena, target, arena.put(values), width, operationsOf(rows));
+    return takeMatrix(arena, target, rows.length, width);
+  });
+}
+
 /**
  * The inner products of linear combinations of vectors, from those of the vectors: B G Bᵀ. Where G is packed, its
  * columns have combinations C of their own, and the result is B G Cᵀ.
