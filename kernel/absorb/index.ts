@@ -1,0 +1,9 @@
+export { addCombined, addRows } from "./level-sums";
+export { addProducts, addSmallProducts } from "./products";
+export { multiply, settle, settleAlone, useGraph } from "./sweeps";
+export { addScaled, dot, precondition } from "./vectors";
+
+/** The first byte that the host may use. */
+export function heapStart(): usize {
+  return __heap_base;
+}

@@ -1,0 +1,172 @@
+// Shuffled rows leave about one row for each level in a batch, so a task has nothing to add up. It passes the rows on,
+// and they are added to their levels in order, which also keeps the bits independent of the threads.
+
+import { lookUp } from "../../data/keys/arrays.ts";
+import type { KeyIndex, KeyPart } from "../../data/keys.ts";
+import type { Design } from "../../design/design.ts";
+import type { Rows } from "../../design/load-batch.ts";
+import { findStrata, type RowStrata } from "../../design/strata.ts";
+import type { Arena } from "../../wasm/algebra.ts";
+import { entry } from "../../wasm/matrix.ts";
+import type { Moments } from "../moments.ts";
+import type { CombinationTable } from "./combinations.ts";
+import { conversion, type Layout, plainLayout, widthFor } from "./layout.ts";
+import { absorbedKeys, combinationTable, type LevelSums, levelIndex } from "./level-sums.ts";
+import { identity, Records } from "./records.ts";
+
+/** A batch's rows, as `LevelAccumulator` takes them. They borrow nothing and can pass between threads. */
+export interface LevelRows {
+  readonly count: number;
+  readonly keys: readonly KeyPart[];
+  /** By atom; only those that features are made of. */
+  readonly atoms: readonly (Float64Array | undefined)[];
+  readonly weights?: Float64Array;
+  readonly frequency?: Float64Array;
+  readonly found: RowStrata;
+}
+
+export function levelRows(arena: Arena, design: Design, rows: Rows): LevelRows {
+  const used = new Set(design.features.monomials.flatMap(({ atoms }) => atoms));
+  const copy = (column: number) => (column ? arena.take(column, rows.count) : undefined);
+  return {
+    count: rows.count,
+    keys: absorbedKeys(design, rows),
+    atoms: rows.atoms.map((column, atom) => (used.has(atom) ? copy(column) : undefined)),
+    weights: copy(rows.weights),
+    frequency: copy(rows.frequency),
+    found: findStrata(design, rows),
+  };
+}
+
+/** Sums lose digits to a shift that is far from the mean. They keep theirs until it is this many deviations off. */
+const MOST_DRIFT = 8;
+/** The rows that the kernel stages at a time. */
+const STAGED_ROWS = 128;
+
+/** Adds up level sums over the batches of a pass. */
+export class LevelAccumulator {
+  readonly #design: Design;
+  readonly #indices: KeyIndex[];
+  readonly #combinations: CombinationTable;
+  #records: Records[] = [];
+  #layout?: Layout;
+  /** Indicators take slots as they appear, so that a new one moves none of the others. */
+  #indicatorSlots = new Map<string, number>();
+
+  constructor(design: Design) {
+    this.#design = design;
+    this.#indices = design.absorbed.map(levelIndex);
+    this.#combinations = combinationTable(design);
+  }
+
+  /** `moments` are those of all the rows so far, these included. */
+  add(rows: LevelRows, moments: Moments): void {
+    if (rows.count === 0) return;
+    const layout = this.#layOut(moments);
+    const codes = this.#indices.map((index, effect) => index.add(rows.keys[effect]));
+    const slots = this.#design.features.families.map(({ set }, family) => {
+      const ofStrata = rows.found.strata[set].map((labels) => this.#slotOf(family, labels));
+      return lookUp(Int32Array.from(ofStrata), rows.found.indices[set]);
+    });
+    this.#records.forEach((records, effect) => {
+      records.growTo(this.#indices[effect].count);
+      this.#addRows(records, codes[effect], rows, slots, layout);
+    });
+    this.#combinations.add({ count: rows.count, codes, rows: rows.frequency, weights: rows.weights });
+  }
+
+  /** Ends the accumulation. `moments` are those of all the rows. */
+  total(moments: Moments): LevelSums {
+    return {
+      layout: this.#layout ?? plainLayout(this.#design, moments),
+      effects: this.#indices.map((index, effect) => ({
+        count: index.count,
+        keys: index.toPart(),
+        records: this.#records[effect]?.finish() ?? new Float64Array(),
+      })),
+      combinations: this.#combinations.finish(),
+    };
+  }
+
+  /** Restating every level is slow, so the layout stays for as long as its frame and its room will do. */
+  #layOut(moments: Moments): Layout {
+    const design = this.#design;
+    const old = this.#layout;
+    const size = moments.gram.width;
+    const outgrown = old !== undefined && widthFor(size) > old.width;
+    const keeps = old !== undefined && !outgrown && !this.#hasDrifted(old, moments);
+    const base = keeps ? old : plainLayout(design, moments, outgrown ? Math.ceil(1.25 * size) : 0);
+    if (!keeps) {
+      this.#indicatorSlots.clear();
+      const operations = old ? conversion(design, old, base) : [];
+      this.#records = design.absorbed.map((_, effect) => {
+        const records = new Records(base.width);
+        const before = this.#records[effect];
+        records.growTo(before?.count ?? 0);
+        if (before) records.add(identity(before.count), before.finish(), before.width, operations);
+        return records;
+      });
+    }
+    const { extents, strata } = moments;
+    const { monomials, families } = design.features;
+    const indicators = families.flatMap(({ set }, family) =>
+      strata[set].map((labels) => this.#slotOf(family, labels)),
+    );
+    this.#layout = {
+      ...base,
+      extents,
+      strata,
+      slots: [...base.slots.slice(0, monomials.length), ...indicators],
+    };
+    return this.#layout;
+  }
+
+  #hasDrifted({ frame: held }: Layout, { frame, gram }: Moments): boolean {
+    return this.#design.features.monomials.some(({ atoms }, feature) => {
+      if (atoms.length !== 1) return false;
+      const [atom] = atoms;
+      const deviation = frame.scale[atom] * Math.sqrt(entry(gram, feature, feature) / entry(gram, 0, 0));
+      const drift = Math.abs(frame.shift[atom] - held.shift[atom]);
+      return frame.scale[atom] !== held.scale[atom] || drift > MOST_DRIFT * deviation;
+    });
+  }
+
+  #slotOf(family: number, labels: readonly string[]): number {
+    const slots = this.#indicatorSlots;
+    const name = JSON.stringify([family, labels]);
+    if (!slots.has(name)) slots.set(name, 1 + this.#design.features.monomials.length + slots.size);
+    return slots.get(name) as number;
+  }
+
+  #addRows(
+    records: Records,
+    codes: Int32Array,
+    rows: LevelRows,
+    slots: Int32Array[],
+    { frame }: Layout,
+  ): void {
+    const { arena } = records;
+    const { monomials, families } = this.#design.features;
+    const columns = rows.atoms.map((values) => (values ? arena.put(values) : 0));
+    const recipes = monomials.slice(1).flatMap(({ atoms, parent }) => {
+      const atom = atoms[atoms.length - 1];
+      return [parent, columns[atom], frame.shift[atom], 1 / frame.scale[atom]];
+    });
+    const familyList = families.flatMap(({ monomial }, family) => [
+      arena.putIntegers(slots[family]),
+      monomial,
+    ]);
+    arena.kernel.addRows(
+      records.address,
+      records.bytes,
+      arena.putIntegers(codes),
+      rows.count,
+      rows.weights ? arena.put(rows.weights) : 0,
+      arena.put(recipes),
+      monomials.length,
+      arena.putIntegers(familyList),
+      families.length,
+      arena.zeros(STAGED_ROWS * widthFor(monomials.length)),
+    );
+  }
+}

@@ -1,0 +1,43 @@
+// A level's sums are one record of extended numbers, in pairs: two high parts, then their two low parts.
+
+import { range } from "../../core/numbers.ts";
+import type { Design } from "../../design/design.ts";
+import { featureMap } from "../merge.ts";
+import type { Moments } from "../moments.ts";
+
+/** What the features of some rows are. */
+export type Basis = Pick<Moments, "extents" | "frame" | "strata">;
+
+export interface Layout extends Basis {
+  /** The slot of each feature's sum. The kernel keeps slot 0 for itself, so the constant has slot 1. */
+  readonly slots: readonly number[];
+  /** Doubles in a record. */
+  readonly width: number;
+}
+
+/** The features in order, in records with room for `room` of them. */
+export function plainLayout(design: Design, { extents, frame, strata }: Basis, room = 0): Layout {
+  const size = design.features.offsets(strata)[design.features.families.length];
+  const slots = range(size).map((feature) => feature + 1);
+  return { extents, frame, strata, slots, width: widthFor(Math.max(size, room)) };
+}
+
+export function widthFor(features: number): number {
+  return 4 * Math.ceil((features + 1) / 2);
+}
+
+/** Where a slot's high part lies in a record. Its low part is two doubles on. */
+export function placeOf(slot: number): number {
+  return 2 * slot - (slot % 2);
+}
+
+/** The kernel's operations that add a record in one layout to a record in another, whose strata include its own. */
+export function conversion(design: Design, from: Layout, to: Layout): number[] {
+  return featureMap(design, from, to.frame, to.strata).flatMap((combination, feature) =>
+    [...combination].flatMap(([source, multiplier]) => [
+      to.slots[feature],
+      from.slots[source],
+      ...multiplier,
+    ]),
+  );
+}

@@ -1,0 +1,190 @@
+// The equations (DᵀWD) α = DᵀWX for the effects α of every feature, laid out in a kernel's memory.
+
+import { conversion, plainLayout } from "../../accumulate/levels/layout.ts";
+import type { LevelSums } from "../../accumulate/levels/level-sums.ts";
+import { checkMemory, Records } from "../../accumulate/levels/records.ts";
+import type { Moments } from "../../accumulate/moments.ts";
+import { sum } from "../../core/numbers.ts";
+import type { Design } from "../../design/design.ts";
+import type { LevelArena } from "../../wasm/absorb.ts";
+import type { Address } from "../../wasm/arena.ts";
+import type { Singletons } from "./singletons.ts";
+
+/** The kernel works on this many features at a time. The constant is in no panel. */
+export const PANEL = 4;
+
+/** The combinations, ordered by their level of the lead effect. See `useGraph` in the kernel. */
+export interface Graph {
+  readonly count: number;
+  /** How many effects are solved for beside the lead. */
+  readonly width: number;
+  readonly starts: Address;
+  readonly others: Address;
+  readonly weights: Address;
+}
+
+export interface System {
+  readonly arena: LevelArena;
+  /** The lead's levels, then the rest that are solved for, then the singleton rows, then all other levels. */
+  readonly records: Records;
+  /** For each effect, the record of each level. */
+  readonly places: readonly Int32Array[];
+  readonly panels: number;
+  /** The levels of the largest effect, which is eliminated. */
+  readonly leads: number;
+  /** The levels of each of the other effects that are solved for, and their total. */
+  readonly sizes: readonly number[];
+  readonly rest: number;
+  readonly graph: Graph;
+}
+
+/** `solved` lists the effects to solve for, the lead first. */
+export function buildSystem(
+  design: Design,
+  moments: Moments,
+  sums: LevelSums,
+  singletons: Singletons,
+  solved: readonly number[],
+): System {
+  const panels = Math.ceil((moments.gram.width - 1) / PANEL);
+  const layout = plainLayout(design, moments, 1 + PANEL * panels);
+  const [leads, ...sizes] = solved.map((effect) => singletons.levels[effect]);
+  const rest = sum(sizes);
+  const places = placeLevels(sums, singletons, solved);
+  const records = new Records(layout.width);
+  const { arena } = records;
+  records.growTo(sum(places.map(({ length }) => length)));
+  const operations = conversion(design, sums.layout, layout);
+  for (const [effect, codes] of places.entries())
+    records.add(codes, sums.effects[effect].records, sums.layout.width, operations);
+  removeSingletons(records, sums, singletons, places, layout.slots);
+  const graph = placeGraph(arena, sums, singletons.dropped, solved, places, leads);
+  return { arena, records, places, panels, leads, sizes, rest, graph };
+}
+
+/** Room for doubles, which the levels may need more of than a kernel has. */
+export function reserve(arena: LevelArena, count: number): Address {
+  checkMemory(arena.top + 8 * count);
+  return arena.reserve(count);
+}
+
+export function integersAt(arena: LevelArena, address: Address, count: number): Int32Array {
+  return arena.integers.subarray(address / 4, address / 4 + count);
+}
+
+function placeLevels(sums: LevelSums, singletons: Singletons, solved: readonly number[]): Int32Array[] {
+  const places = sums.effects.map(({ count }) => new Int32Array(count).fill(-1));
+  let next = 0;
+  for (const effect of solved) {
+    const [own, rows] = [places[effect], singletons.rows[effect]];
+    for (let level = 0; level < own.length; level++) if (rows[level] > 0) own[level] = next++;
+  }
+  singletons.effects.forEach((effect, at) => {
+    places[effect][sums.combinations.codes[effect][singletons.combinations[at]]] = next++;
+  });
+  for (const own of places)
+    for (let level = 0; level < own.length; level++) if (own[level] < 0) own[level] = next++;
+  return places;
+}
+
+/** When a singleton's turn comes, the sums of the level that it is alone in are its own. They leave its other levels. */
+function removeSingletons(
+  records: Records,
+  { combinations: { codes } }: LevelSums,
+  { combinations, effects }: Singletons,
+  places: readonly Int32Array[],
+  slots: readonly number[],
+): void {
+  const { arena, address, bytes } = records;
+  const count = combinations.length * (codes.length - 1);
+  const { top } = arena;
+  const operations = arena.put(slots.flatMap((slot) => [slot, slot, -1, 0]));
+  const [targets, sources] = [reserve(arena, count / 2), reserve(arena, count / 2)];
+  let pair = 0;
+  combinations.forEach((combination, at) => {
+    const alone = effects[at];
+    for (let effect = 0; effect < codes.length; effect++) {
+      if (effect === alone) continue;
+      arena.integers[targets / 4 + pair] = places[effect][codes[effect][combination]];
+      arena.integers[sources / 4 + pair++] = places[alone][codes[alone][combination]];
+    }
+  });
+  arena.kernel.addCombined(address, bytes, targets, address, bytes, sources, count, operations, slots.length);
+  arena.top = top;
+}
+
+/** A counting sort of the combinations by their lead level. */
+function placeGraph(
+  arena: LevelArena,
+  { combinations }: LevelSums,
+  dropped: Uint8Array,
+  [lead, ...rest]: readonly number[],
+  places: readonly Int32Array[],
+  leads: number,
+): Graph {
+  const width = rest.length;
+  if (width === 0) return { count: 0, width, starts: 0, others: 0, weights: 0 };
+  const { codes, rows, lows } = combinations;
+  const starts = reserve(arena, (leads + 1) / 2);
+  const spots = sortedSpots(codes[lead], places[lead], dropped, integersAt(arena, starts, leads + 1));
+  const count = arena.integers[starts / 4 + leads];
+  const others = reserve(arena, (count * width) / 2);
+  const weights = reserve(arena, count);
+  const lowParts = lows ? reserve(arena, count) : 0;
+  rest.forEach((effect, column) => {
+    const offsets = places[effect].map((place) => 8 * PANEL * (place - leads));
+    scatterLevels(
+      integersAt(arena, others + 4 * column, count * width),
+      width,
+      spots,
+      codes[effect],
+      offsets,
+    );
+  });
+  const given = combinations.weights ?? rows;
+  if (given) scatterValues(arena.view(weights, count), spots, given);
+  else arena.view(weights, count).fill(1);
+  if (lows) scatterValues(arena.view(lowParts, count), spots, lows);
+  arena.kernel.useGraph(starts, others, width, weights, lowParts);
+  return { count, width, starts, others, weights };
+}
+
+/** Fills `starts`, and returns each combination's position in the order, or −1. */
+function sortedSpots(
+  codes: Int32Array,
+  places: Int32Array,
+  dropped: Uint8Array,
+  starts: Int32Array,
+): Int32Array {
+  starts.fill(0);
+  for (let at = 0; at < codes.length; at++) if (!dropped[at]) starts[places[codes[at]] + 1]++;
+  for (let level = 1; level < starts.length; level++) starts[level] += starts[level - 1];
+  const next = starts.slice();
+  const spots = new Int32Array(codes.length);
+  for (let at = 0; at < codes.length; at++) spots[at] = dropped[at] ? -1 : next[places[codes[at]]]++;
+  return spots;
+}
+
+function scatterLevels(
+  out: Int32Array,
+  step: number,
+  spots: Int32Array,
+  codes: Int32Array,
+  offsets: Int32Array,
+): void {
+  for (let at = 0; at < spots.length; at++) if (spots[at] >= 0) out[spots[at] * step] = offsets[codes[at]];
+}
+
+function scatterValues(out: Float64Array, spots: Int32Array, values: Float64Array): void {
+  for (let at = 0; at < spots.length; at++) if (spots[at] >= 0) out[spots[at]] = values[at];
+}
+
+/** The total weight of the level in a record. */
+export function weightAt({ arena, records }: System, place: number): number {
+  return arena.doubles[records.address / 8 + place * records.width + 1];
+}
+
+/** The byte at which a panel's sums start in a record. */
+export function panelOffset(panel: number): number {
+  return 32 + 16 * PANEL * panel;
+}

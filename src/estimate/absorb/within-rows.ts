@@ -1,0 +1,137 @@
+import { absorbedKeys } from "../../accumulate/levels/level-sums.ts";
+import { LeastsqError } from "../../core/error.ts";
+import { range } from "../../core/numbers.ts";
+import { KeyIndex } from "../../data/keys.ts";
+import { type Block, describeColumns } from "../../design/block.ts";
+import type { Design } from "../../design/design.ts";
+import type { Strata } from "../../design/features.ts";
+import type { Frame } from "../../design/frame.ts";
+import { pickRows, type Rows, type UsableRows } from "../../design/load-batch.ts";
+import { findStrata } from "../../design/strata.ts";
+import type { Arena } from "../../wasm/algebra.ts";
+import type { SolvedEffect } from "./absorb.ts";
+
+export interface WithinBatch {
+  /** Without the singletons. `kept` gives their positions in the batch. */
+  readonly rows: UsableRows;
+  /** Their features less their effects. Feature 0 is still the constant, so a vector should give it no share. */
+  readonly block: Block;
+  /** For each effect, each row's level. */
+  readonly codes: readonly Int32Array[];
+  /** If the effects amount to one: 1 / the weight of each row's level. Times the row's weight, it is their leverage. */
+  leverage(): Float64Array | undefined;
+}
+
+/** Takes the solved effects out of the rows of a later pass. Make it once for a task: it indexes the levels. */
+export function withinRows(
+  design: Design,
+  solved: readonly SolvedEffect[],
+  frame: Frame,
+  strata: Strata,
+): (arena: Arena, rows: UsableRows) => WithinBatch {
+  let indices: KeyIndex[] | undefined;
+  const unspanned = range(solved.length).filter((effect) => solved[effect].values);
+  return (arena, given) => {
+    const keys = absorbedKeys(design, given);
+    indices ??= solved.map((effect) => KeyIndex.from(effect.keys));
+    let codes = indices.map((index, effect) => index.find(keys[effect]));
+    const picks = keptRows(design, solved, given, codes);
+    let rows = given;
+    if (picks) {
+      codes = codes.map((levels) => picks.map((row) => levels[row]));
+      const { kept } = given;
+      rows = {
+        ...given,
+        ...pickRows(arena, given, picks, true),
+        kept: kept ? picks.map((row) => kept[row]) : picks,
+      };
+    }
+    const columns = featureColumns(arena, design, rows, frame, strata);
+    for (const effect of unspanned)
+      subtractEffects(columns, solved[effect].values as Float64Array, codes[effect]);
+    const [only] = unspanned;
+    return {
+      rows,
+      block: describeColumns(arena, columns),
+      codes,
+      leverage: () =>
+        unspanned.length === 1
+          ? Float64Array.from(codes[only], (level) => 1 / solved[only].weights[level])
+          : undefined,
+    };
+  };
+}
+
+/** The rows that are not singletons, unless that is all of them. A singleton is a row with a level that was dropped. */
+function keptRows(
+  design: Design,
+  solved: readonly SolvedEffect[],
+  rows: Rows,
+  codes: readonly Int32Array[],
+): Int32Array | undefined {
+  let dropped: Uint8Array | undefined;
+  codes.forEach((levels, effect) => {
+    const { weights } = solved[effect];
+    for (let row = 0; row < levels.length; row++) {
+      if (levels[row] < 0) {
+        throw new LeastsqError("SOURCE_CHANGED", "This level was not in the data when it was first read.", {
+          place: { ...rows.locate(row), column: design.absorbed[effect].label },
+          remedy: "Leave it unchanged until the fit has finished.",
+        });
+      }
+      if (weights[levels[row]] > 0) continue;
+      dropped ??= new Uint8Array(levels.length);
+      dropped[row] = 1;
+    }
+  });
+  if (!dropped) return undefined;
+  const picks = new Int32Array(rows.count);
+  let count = 0;
+  for (let row = 0; row < picks.length; row++) if (!dropped[row]) picks[count++] = row;
+  return picks.subarray(0, count);
+}
+
+/** Every feature after the constant. Indicators become full columns, as their effects are not sparse. */
+function featureColumns(
+  arena: Arena,
+  design: Design,
+  rows: Rows,
+  frame: Frame,
+  strata: Strata,
+): Float64Array[] {
+  const { monomials, families } = design.features;
+  const { count } = rows;
+  const offsets = design.features.offsets(strata);
+  const values = new Float64Array(count * offsets[families.length]).fill(1, 0, count);
+  const columns = range(offsets[families.length]).map((at) => values.subarray(at * count, (at + 1) * count));
+  for (let feature = 1; feature < monomials.length; feature++) {
+    const { atoms, parent } = monomials[feature];
+    const atom = atoms[atoms.length - 1];
+    const source = arena.view(rows.atoms[atom], count);
+    multiplyShifted(columns[feature], columns[parent], source, frame.shift[atom], 1 / frame.scale[atom]);
+  }
+  const { indices } = findStrata(design, rows, strata);
+  families.forEach(({ set, monomial }, family) => {
+    for (let row = 0; row < count; row++)
+      values[(offsets[family] + indices[set][row]) * count + row] = columns[monomial][row];
+  });
+  return columns.slice(1);
+}
+
+function multiplyShifted(
+  out: Float64Array,
+  parent: Float64Array,
+  values: Float64Array,
+  shift: number,
+  gain: number,
+) {
+  for (let row = 0; row < out.length; row++) out[row] = parent[row] * ((values[row] - shift) * gain);
+}
+
+function subtractEffects(columns: readonly Float64Array[], effects: Float64Array, levels: Int32Array): void {
+  const width = columns.length;
+  for (let feature = 0; feature < width; feature++) {
+    const column = columns[feature];
+    for (let row = 0; row < levels.length; row++) column[row] -= effects[levels[row] * width + feature];
+  }
+}

@@ -1,0 +1,78 @@
+import { type Address, Arena, type Heap } from "./arena.ts";
+import { binary } from "./generated/absorb.ts";
+
+/** The functions of kernel/absorb, which documents them. */
+interface Kernel extends Heap {
+  addRows(
+    records: Address,
+    recordBytes: number,
+    codes: Address,
+    rows: number,
+    weights: Address,
+    recipes: Address,
+    dense: number,
+    families: Address,
+    familyCount: number,
+    stage: Address,
+  ): void;
+  addCombined(
+    targets: Address,
+    targetBytes: number,
+    targetCodes: Address,
+    sources: Address,
+    sourceBytes: number,
+    sourceCodes: Address,
+    count: number,
+    operations: Address,
+    operationCount: number,
+  ): void;
+  useGraph(starts: Address, others: Address, width: number, weights: Address, lows: Address): void;
+  multiply(out: Address, x: Address, leads: number): void;
+  settleAlone(
+    records: Address,
+    recordBytes: number,
+    panel: number,
+    levels: number,
+    means: Address,
+    meanLows: Address,
+  ): void;
+  settle(
+    records: Address,
+    recordBytes: number,
+    panel: number,
+    leads: number,
+    rest: number,
+    x: Address,
+    means: Address,
+    meanLows: Address,
+    residual: Address,
+    residualLows: Address,
+  ): void;
+  addProducts(
+    out: Address,
+    sums: Address,
+    recordBytes: number,
+    effects: Address,
+    effectLows: Address,
+    levels: number,
+  ): void;
+  addSmallProducts(out: Address, left: Address, right: Address, levels: number): void;
+  dot(out: Address, a: Address, b: Address, levels: number): void;
+  addScaled(out: Address, a: Address, b: Address, multipliers: Address, levels: number): void;
+  precondition(
+    x: Address,
+    steps: number,
+    order: Address,
+    inverses: Address,
+    starts: Address,
+    neighbours: Address,
+    shares: Address,
+  ): void;
+}
+
+export type LevelArena = Arena<Kernel>;
+
+/** Memory that follows the levels would stay with a shared kernel for good, so each job has its own. */
+export function levelArena(): LevelArena {
+  return new Arena<Kernel>(binary);
+}
