@@ -10,7 +10,7 @@ import type { Arena } from "../../wasm/algebra.ts";
 import { entry } from "../../wasm/matrix.ts";
 import type { Moments } from "../moments.ts";
 import type { CombinationTable } from "./combinations.ts";
-import { conversion, type Layout, plainLayout, widthFor } from "./layout.ts";
+import { conversion, featureCount, type Layout, plainLayout, widthFor } from "./layout.ts";
 import { absorbedKeys, combinationTable, type LevelSums, levelIndex } from "./level-sums.ts";
 import { identity, Records } from "./records.ts";
 
@@ -92,7 +92,7 @@ export class LevelAccumulator {
   #layOut(moments: Moments): Layout {
     const design = this.#design;
     const old = this.#layout;
-    const size = moments.gram.width;
+    const size = featureCount(design, moments);
     const outgrown = old !== undefined && widthFor(size) > old.width;
     const keeps = old !== undefined && !outgrown && !this.#hasDrifted(old, moments);
     const base = keeps ? old : plainLayout(design, moments, outgrown ? Math.ceil(1.25 * size) : 0);

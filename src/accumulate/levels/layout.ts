@@ -17,9 +17,13 @@ export interface Layout extends Basis {
 
 /** The features in order, in records with room for `room` of them. */
 export function plainLayout(design: Design, { extents, frame, strata }: Basis, room = 0): Layout {
-  const size = design.features.offsets(strata)[design.features.families.length];
+  const size = featureCount(design, { strata });
   const slots = range(size).map((feature) => feature + 1);
   return { extents, frame, strata, slots, width: widthFor(Math.max(size, room)) };
+}
+
+export function featureCount({ features }: Design, { strata }: Pick<Basis, "strata">): number {
+  return features.offsets(strata)[features.families.length];
 }
 
 export function widthFor(features: number): number {
