@@ -113,9 +113,7 @@ test("a first sheet of notes is not taken for the table unasked", async () => {
       ],
     },
   ]).toBuffer();
-  await expect(openSource(notes)).rejects.toThrow(
-    '--sheet (sheet in the library) with one of "About", "Data"',
-  );
+  await expect(openSource(notes)).rejects.toThrow('the option sheet with one of "About", "Data"');
   expect(await readAll(openSource(notes, { sheet: 1, header: true }))).toEqual({
     "Synthetic data": ["See the next sheet"],
   });

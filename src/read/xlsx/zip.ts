@@ -1,7 +1,7 @@
 import { joinBytes } from "../bytes.ts";
 import type { Transform } from "../platform.ts";
 
-interface ZipEntry {
+export interface ZipEntry {
   readonly name: string;
   /** Unpacked, as the archive claims. */
   readonly size: number;
@@ -54,15 +54,13 @@ export function listEntries(bytes: Uint8Array): ZipEntry[] {
 }
 
 /** Unpacks an entry, and fails as soon as it outgrows its claimed size. */
-export async function unpackEntry(entry: ZipEntry, gunzip: Transform): Promise<Uint8Array> {
-  const unpacked = new Uint8Array(entry.size);
-  let filled = 0;
+export async function* unpackEntry(entry: ZipEntry, gunzip: Transform): AsyncGenerator<Uint8Array> {
+  let size = 0;
   for await (const piece of gunzip(asGzip(entry))) {
-    // Past the end, this throws.
-    unpacked.set(piece, filled);
-    filled += piece.length;
+    size += piece.length;
+    if (size > entry.size) throw new Error("An entry is larger than the archive says.");
+    yield piece;
   }
-  return unpacked;
 }
 
 /** A zip entry and a gzip member hold the same stream and checksum (RFC 1952), which gunzip then verifies. */
