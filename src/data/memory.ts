@@ -2,23 +2,56 @@ import { LeastsqError } from "../core/error.ts";
 import { range } from "../core/numbers.ts";
 import { isList } from "../core/options.ts";
 import { countOf, quote } from "../core/text.ts";
-import { arrowSource, isArrowTable } from "./arrow.ts";
-import { type ColumnFormat, inferFormats, sampleOf } from "./cells/column-format.ts";
-import { cleanText } from "./fields.ts";
-import { HeldSource, sliceOf } from "./held-source.ts";
-import { gatherRows, keysOf, type Row } from "./object-rows.ts";
+import { type ArrowTable, isArrowTable } from "./arrow.ts";
+import {
+  type ColumnData,
+  checkColumn,
+  columnSource,
+  formatsOf,
+  isColumn,
+  listOf,
+  typeSample,
+} from "./column-source.ts";
+import { HeldSource } from "./held-source.ts";
+import { gatherRows, type Row } from "./object-rows.ts";
+import { readPandasNotes } from "./pandas.ts";
+import { refusePromise } from "./promise.ts";
 import type { CellOptions } from "./read-options.ts";
+import { objectFields } from "./row-keys.ts";
 import type { SyncSource } from "./source.ts";
 
 /**
- * A table in memory: an array of objects, an object of columns, or an Arrow table. Cells may be numbers, text,
- * booleans, dates or bigints; null, undefined, "" and NaN are missing.
+ * A table in memory: an array of objects, an object of columns, or a table of Arrow or arquero. Cells may be numbers,
+ * text, booleans, dates or bigints; null, undefined, "" and NaN are missing.
  *
  * @example
  * const rows: TableData = [{ x: 1, y: 2 }, { x: 2, y: 5 }];
  * const columns: TableData = { x: [1, 2], y: new Float64Array([2, 5]) };
  */
-export type TableData = readonly object[] | object;
+export type TableData =
+  | readonly object[]
+  | { readonly [name: string]: ColumnData }
+  | ColumnsOfAnInterface
+  | ArrowTable
+  | ArqueroTable;
+
+/** An interface matches no index signature, so any object may hold columns unless it is a promise or an iterable. */
+type ColumnsOfAnInterface = object & {
+  readonly then?: never;
+  readonly [Symbol.iterator]?: never;
+  readonly [Symbol.asyncIterator]?: never;
+};
+
+/** The part of arquero's Table that is used. */
+interface ArqueroTable {
+  columnNames(): string[];
+  column(name: string): unknown;
+  array(name: string): unknown;
+  isFiltered(): boolean;
+  isOrdered(): boolean;
+  /** Where each of its rows is in the columns, which filtering and ordering leave as they were. */
+  indices(): ArrayLike<number>;
+}
 
 /**
  * Predictors without names: one array for each row, or a single column.
@@ -28,72 +61,68 @@ export type TableData = readonly object[] | object;
  */
 export type Matrix = readonly ArrayLike<unknown>[] | ArrayLike<unknown>;
 
+/** Whether `tableSource` takes the data, although it can also be iterated. */
+export function isIterableTable(data: unknown): data is TableData {
+  return Array.isArray(data) || isArrowTable(data) || isArqueroTable(data);
+}
+
 export function tableSource(data: TableData, options: CellOptions = {}): SyncSource {
   if (Array.isArray(data)) {
-    const keys = keysOf(data);
-    const formats = formatsOf(keys, data.length, (field, row) => ownCell(data[row], keys[field]), options);
+    const { keys, formats } = objectFields(data, options);
     return new HeldSource(formats, data.length, (requests) => gatherRows(data, keys, requests));
   }
-  if (isArrowTable(data)) return arrowSource(data, options);
-  if (typeof data !== "object" || data === null || isList(data) || Object.keys(data).length === 0) {
-    throw new LeastsqError("BAD_SHAPE", `The data is ${quote(data)}, with no rows or columns.`, {
-      remedy: `Pass an array of objects, an object of columns, or an Arrow table.${typeof data === "string" ? " For a file, use fitFile from leastsq/node." : ""}`,
-    });
+  if (isArrowTable(data)) {
+    const names = data.schema.fields.map(({ name }) => name);
+    const vectors = names.map((_, index) => data.getChildAt(index));
+    return columnSource(names, vectors, options, readPandasNotes(data.schema.metadata?.get("pandas")));
+  }
+  if (isArqueroTable(data)) return columnSource(data.columnNames(), arqueroColumns(data), options);
+  refusePromise(data, "The data");
+  if (
+    typeof data !== "object" ||
+    data === null ||
+    isColumn(data) ||
+    isIterable(data) ||
+    Object.keys(data).length === 0
+  ) {
+    throw notATable(data);
   }
   return columnSource(Object.keys(data), Object.values(data), options);
 }
 
-function ownCell(row: Row, key: string): unknown {
-  return key in Object.prototype && !Object.hasOwn(row, key) ? undefined : row[key];
+export function isIterable(data: unknown): boolean {
+  return Symbol.iterator in Object(data) || Symbol.asyncIterator in Object(data);
 }
 
-function columnSource(
-  names: readonly string[],
-  values: readonly unknown[],
-  options: CellOptions,
-): SyncSource {
-  const rows = isList(values[0]) ? values[0].length : 0;
-  const columns = values.map((column, field) => checkColumn(names[field], column, rows, quote(names[0])));
-  const formats = formatsOf(names, rows, (field, row) => columns[field][row], options);
-  return new HeldSource(formats, rows, (requests) => {
-    const wanted = requests.map(({ field }) => columns[field]);
-    return (from, length) => wanted.map((cells) => sliceOf(cells, from, length));
+function notATable(data: unknown): LeastsqError {
+  let other = "";
+  if (typeof data === "string") other = " For a file, use fitFile from leastsq/node.";
+  else if (isIterable(data) && !isColumn(data)) other = " For rows that come one by one, use fitRows.";
+  return new LeastsqError("BAD_SHAPE", `The data is ${quote(data)}, with no rows or columns.`, {
+    remedy: `Pass an array of objects, an object of columns, or an Arrow table.${other}`,
   });
 }
 
-function checkColumn(name: string, column: unknown, rows: number, other: string): ArrayLike<unknown> {
-  if (isList(column) && column.length === rows) return column;
-  const problem = isList(column)
-    ? `${quote(name)} has ${countOf(column.length, "value")}, but ${other} has ${countOf(rows, "row")}.`
-    : `${quote(name)} is ${quote(column)}, not an array.`;
-  throw new LeastsqError("BAD_SHAPE", problem, {
-    remedy: "Give each column as an array with one value for each row.",
-  });
+function isArqueroTable(data: unknown): data is ArqueroTable {
+  const table = data as Partial<ArqueroTable> | null;
+  return typeof table?.columnNames === "function" && typeof table.isFiltered === "function";
 }
 
-function formatsOf(
-  names: readonly string[],
-  rows: number,
-  cellAt: (field: number, row: number) => unknown,
-  options: CellOptions,
-): ColumnFormat[] {
-  const isNumber = (cell: unknown) => typeof cell === "number" && !Number.isNaN(cell);
-  const numeric = names.map(
-    (_, field) => rows > 0 && isNumber(cellAt(field, 0)) && isNumber(cellAt(field, rows - 1)),
-  );
-  if (numeric.every(Boolean)) {
-    const { decimal, na } = options;
-    return names.map((name) => ({ name: cleanText(name), type: "number", decimal, na }));
-  }
-  const samples = names.map((_, field) =>
-    numeric[field] ? [0] : sampleOf(rows, (row) => cellAt(field, row)),
-  );
-  return inferFormats(names, samples, options);
+function arqueroColumns(table: ArqueroTable): unknown[] {
+  const rows = table.isFiltered() || table.isOrdered() ? table.indices() : undefined;
+  return table.columnNames().map((name) => {
+    const column = table.column(name);
+    if (!isColumn(column)) return table.array(name);
+    if (!rows) return column;
+    const cells = listOf(column);
+    return Array.from(rows, (row) => cells[row]);
+  });
 }
 
 /** Predictors named x1, x2, …, and the response, y, if it is given. */
 export function matrixSource(X: Matrix, y?: ArrayLike<unknown>, options: CellOptions = {}): SyncSource {
-  if (!isList(X)) {
+  if (!isColumn(X)) {
+    refusePromise(X, "X");
     throw new LeastsqError("BAD_SHAPE", `X is ${quote(X)}, not an array.`, {
       remedy: "Pass one array of numbers for each row, or a single column.",
     });
@@ -133,8 +162,7 @@ function arrayRowSource(X: readonly unknown[], width: number, options: CellOptio
   const keys = range(width);
   const formats = formatsOf(
     keys.map((field) => `x${field + 1}`),
-    rows.length,
-    (field, row) => rows[row][field],
+    keys.map((field) => typeSample(rows.length, (row) => rows[row][field])),
     options,
   );
   return new HeldSource(formats, rows.length, (requests) => gatherRows(rows, keys, requests));
@@ -144,10 +172,10 @@ function arrayRowSource(X: readonly unknown[], width: number, options: CellOptio
 export function withColumn(
   source: SyncSource,
   name: string,
-  values: ArrayLike<unknown>,
+  values: ColumnData,
   options: CellOptions = {},
 ): SyncSource {
-  checkColumn(name, values, source.estimatedRows, "the data");
-  const [format] = formatsOf([name], values.length, (_, row) => values[row], options);
-  return (source as HeldSource).with(format, values);
+  const cells = listOf(checkColumn(name, values, source.estimatedRows, "the data"));
+  const [format] = formatsOf([name], [typeSample(cells.length, (row) => cells[row])], options);
+  return (source as HeldSource).with(format, cells);
 }

@@ -1,16 +1,9 @@
 import { allocateDoubles } from "../core/doubles.ts";
-import { LeastsqError } from "../core/error.ts";
-import { quote } from "../core/text.ts";
 import type { Gather } from "./held-source.ts";
-import { KeyOrder } from "./key-order.ts";
-import { claimSites, readAt } from "./property-sites.ts";
 import type { ColumnRequest } from "./source.ts";
 
 /** An object or an array. */
 export type Row = Readonly<Record<string | number, unknown>>;
-
-/** Smaller tables do not use up property sites. */
-const MANY_ROWS = 50_000;
 
 /** Gathers columns from rows. `keys` has each field's property name, or its position in rows that are arrays. */
 export function gatherRows(
@@ -18,7 +11,7 @@ export function gatherRows(
   keys: readonly (string | number)[],
   requests: readonly ColumnRequest[],
 ): Gather {
-  const isNumeric = ({ type, as }: ColumnRequest) => type === "number" && as === "number";
+  const isNumeric = ({ type, as }: ColumnRequest) => type === "number" && as !== "label";
   const numeric: number[] = [];
   const slots = keys.map(() => -1);
   for (const request of requests) {
@@ -26,8 +19,6 @@ export function gatherRows(
       slots[request.field] = numeric.push(request.field) - 1;
   }
   const isArrays = typeof keys[0] === "number";
-  const sites =
-    !isArrays && rows.length >= MANY_ROWS ? claimSites(numeric.map((field) => keys[field])) : undefined;
   let block: Float64Array | undefined;
   return (from, length) => {
     // Columns a power of two apart would evict each other from the cache.
@@ -35,7 +26,6 @@ export function gatherRows(
     if (!block || block.length < numeric.length * stride) block = allocateDoubles(numeric.length * stride);
     const copying = { keys, numeric, slots, block, stride, odd: numeric.map(() => false) };
     if (isArrays) copyArrays(rows, from, length, copying);
-    else if (sites) copyAtSites(rows, from, length, copying, sites);
     else if (numeric.length > 0) copyObjects(rows, from, length, copying);
     return requests.map((request) => {
       const slot = slots[request.field];
@@ -68,22 +58,6 @@ function copyArrays(
     const record = rows[from + row];
     for (let slot = 0; slot < numeric.length; slot++) {
       const cell = record[numeric[slot]];
-      block[slot * stride + row] = typeof cell === "number" ? cell : gap(cell, odd, slot);
-    }
-  }
-}
-
-function copyAtSites(
-  rows: readonly Row[],
-  from: number,
-  length: number,
-  { block, stride, odd }: Copying,
-  sites: number[],
-): void {
-  for (let row = 0; row < length; row++) {
-    const record = rows[from + row];
-    for (let slot = 0; slot < sites.length; slot++) {
-      const cell = readAt(sites[slot], record);
       block[slot * stride + row] = typeof cell === "number" ? cell : gap(cell, odd, slot);
     }
   }
@@ -123,37 +97,13 @@ function copyObjects(rows: readonly Row[], from: number, length: number, copying
 
 function cellsOf(rows: readonly Row[], key: string | number, from: number, length: number): unknown[] {
   const cells = new Array<unknown>(length);
-  // A row that lacks "constructor" or "__proto__" must not answer with Object's.
-  const inherited = key in Object.prototype;
-  for (let row = 0; row < length; row++) {
-    const record = rows[from + row];
-    cells[row] = inherited && !Object.hasOwn(record, key) ? undefined : record[key];
-  }
+  for (let row = 0; row < length; row++) cells[row] = cellOf(rows[from + row], key);
   return cells;
 }
 
-/** Every key of any row. */
-export function keysOf(rows: readonly unknown[]): string[] {
-  const keys = new KeyOrder();
-  let last: string[] = [];
-  for (let index = 0; index < rows.length; index++) {
-    const row = rows[index];
-    if (typeof row !== "object" || row === null || Array.isArray(row)) {
-      throw new LeastsqError("BAD_SHAPE", `The row is ${quote(row)}, not an object.`, {
-        remedy: "Pass one object for each row, or call fit(X, y) for arrays of numbers.",
-        place: { row: index + 1 },
-      });
-    }
-    let at = 0;
-    let same = true;
-    for (const key in row) {
-      if (at < last.length && key === last[at++]) continue;
-      same = false;
-      break;
-    }
-    if (same) continue;
-    last = Object.keys(row);
-    keys.add(last);
-  }
-  return keys.list();
+/** A row that lacks "constructor" or "__proto__" must not answer with what every object inherits. */
+export function cellOf(row: Row, key: string | number): unknown {
+  const cell = row[key];
+  const mayBeInherited = typeof cell === "function" || key === "__proto__";
+  return mayBeInherited && !Object.hasOwn(row, key) ? undefined : cell;
 }

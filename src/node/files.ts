@@ -2,7 +2,7 @@ import { LeastsqError } from "../core/error.ts";
 import { checkOptions, isWhole, type Rules } from "../core/options.ts";
 import type { Source } from "../data/source.ts";
 import { openSeveral, SOURCE_RULES, type SourceOptions } from "../read/several.ts";
-import { type FileInput, findOrigin } from "./origins.ts";
+import { type FileInput, findOrigins } from "./origins.ts";
 import { createFileSpool, gunzip } from "./platform.ts";
 import { createThreads } from "./pool.ts";
 
@@ -14,7 +14,7 @@ export interface FileOptions extends SourceOptions {
 export const FILE_RULES: Rules<FileOptions> = { ...SOURCE_RULES, threads: isWhole(1, 256) };
 
 /**
- * Opens one or more files as one source of rows, for reading them more than once. Close it when you are done.
+ * Opens one or more files or folders as one source of rows, for reading them more than once. Close it when you are done.
  *
  * @example
  * const source = await openFiles(["january.csv", "february.csv.gz"]);
@@ -31,6 +31,11 @@ export async function openFiles(
     throw new LeastsqError("BAD_USAGE", "Standard input is named twice.", { remedy: 'Pass "-" once.' });
   }
   const { threads, ...sourceOptions } = options;
-  const platform = { threads: createThreads(threads), gunzip, createSpool: createFileSpool };
-  return openSeveral(list.map(findOrigin), sourceOptions, platform);
+  const platform = {
+    threads: createThreads(threads),
+    gunzip,
+    createSpool: createFileSpool,
+    createStore: createFileSpool,
+  };
+  return openSeveral(list.flatMap(findOrigins), sourceOptions, platform);
 }

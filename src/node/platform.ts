@@ -1,12 +1,13 @@
 import { closeSync, openSync, unlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { Store } from "../data/source.ts";
 import type { Spool } from "../read/platform.ts";
 import { ioError } from "./io-error.ts";
 import { rangeReader } from "./read-range.ts";
 
 /** A private file that has no name from the start, so that no kind of exit can leave it behind. */
-export function createFileSpool(): Spool {
+export function createFileSpool(): Spool & Store {
   const folder = tmpdir();
   const attempt = <Value>(action: () => Value): Value => {
     try {
@@ -18,6 +19,7 @@ export function createFileSpool(): Spool {
   const path = join(folder, `leastsq-${crypto.randomUUID()}`);
   const descriptor = attempt(() => openSync(path, "wx+", 0o600));
   unlinkSync(path);
+  const read = rangeReader(descriptor);
   let size = 0;
   let open = true;
   return {
@@ -25,7 +27,8 @@ export function createFileSpool(): Spool {
       attempt(() => writeFileSync(descriptor, bytes));
       size += bytes.length;
     },
-    contents: () => ({ size, read: rangeReader(descriptor), handle: descriptor }),
+    read,
+    contents: () => ({ size, read, handle: descriptor }),
     close() {
       if (open) closeSync(descriptor);
       open = false;
@@ -39,15 +42,28 @@ export async function* gunzip(pieces: AsyncIterable<Uint8Array>): AsyncGenerator
   const options = { chunkSize: 2 ** 21, readableHighWaterMark: 2 ** 22, writableHighWaterMark: 2 ** 21 };
   const unpacker = createGunzip(options);
   let given = 0;
+  /** The bytes up to the last one that is not zero. */
+  let content = 0;
   async function* copies() {
     for await (const piece of pieces) {
+      const last = piece.findLastIndex((byte) => byte !== 0);
+      if (last >= 0) content = given + last + 1;
       given += piece.length;
       yield Buffer.from(piece);
     }
   }
+  const packed = copies();
+  // Without a `return`, the pipeline cannot end the input, whose rest is looked at below.
+  const lent = { [Symbol.asyncIterator]: () => ({ next: () => packed.next() }) };
   // A failure on either side destroys the unpacker, and so is thrown by the loop over it.
-  pipeline(copies, unpacker, () => {});
-  yield* unpacker;
-  // zlib stops without complaint at a zero byte between members, as in a file that was only partly downloaded.
-  if (unpacker.bytesWritten < given) throw new Error("other bytes follow the compressed data");
+  const piped = new Promise((resolve) => pipeline(lent, unpacker, resolve));
+  try {
+    yield* unpacker;
+    // zlib stops without complaint at a zero byte. That is right for padding, but not for a hole in a download.
+    await piped;
+    for await (const _ of packed) if (content > unpacker.bytesWritten) break;
+    if (content > unpacker.bytesWritten) throw new Error("Other bytes follow the compressed data.");
+  } finally {
+    packed.return().catch(() => {});
+  }
 }

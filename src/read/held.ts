@@ -41,6 +41,7 @@ export function heldSource(table: SyncSource, preview: Source["preview"], input:
 /** Adds the file to the place of an error from code that knows only rows. */
 export function inFile(error: unknown, file: string): unknown {
   if (!(error instanceof LeastsqError) || error.place.file !== undefined) return error;
-  const { code, problem, remedy, place, value, cause } = error;
+  const { code, problem, options, place, value, cause } = error;
+  const remedy = { text: error.remedy, options };
   return new LeastsqError(code, problem, { remedy, place: { file, ...place }, value, cause });
 }

@@ -1,8 +1,10 @@
 import { LeastsqError } from "../core/error.ts";
 import { printable, quote } from "../core/text.ts";
+import { refusePromise } from "../data/promise.ts";
 import type { ReadRange } from "../run/threads.ts";
 import { blobReader, webStreamPieces } from "./bytes.ts";
 import type { Input } from "./input.ts";
+import type { Partition } from "./partitions.ts";
 import type { Spool } from "./platform.ts";
 import { streamInput } from "./stream-input.ts";
 
@@ -18,6 +20,9 @@ export interface Origin {
   readonly name: string;
   /** Only what has a size can be opened more than once. */
   readonly size?: number;
+  /** Equal for two origins that are the same file, stream or bytes. */
+  readonly identity?: unknown;
+  readonly partition?: Partition;
   open(context: OpenContext): Input;
   /** Throws if the bytes are no longer those that were first opened. */
   checkUnchanged?(): void;
@@ -29,7 +34,12 @@ export type ByteData =
 
 /** `label` stands for the data in messages unless it is a File, which has a name. */
 export function originOf(data: ByteData, label: string): Origin {
-  if (data instanceof ArrayBuffer) return originOf(new Uint8Array(data), label);
+  refusePromise(data, "The data to read");
+  return { ...originOfKind(data, label), identity: data };
+}
+
+function originOfKind(data: ByteData, label: string): Origin {
+  if (data instanceof ArrayBuffer) return originOfKind(new Uint8Array(data), label);
   if (ArrayBuffer.isView(data)) {
     const bytes = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
     return rangeOrigin(label, bytes.length, (into, position) => {
@@ -56,6 +66,20 @@ export function originOf(data: ByteData, label: string): Origin {
     remedy: "Pass a file, bytes or a stream, or a list of them.",
     value: data,
   });
+}
+
+/** Rows that were read twice would make every standard error too small. */
+export function refuseRepeats(origins: readonly Origin[]): void {
+  const names = new Map<unknown, string>();
+  for (const { name, identity } of origins) {
+    const first = names.get(identity);
+    if (first !== undefined) {
+      const problem = `The file is given twice${first === name ? "" : `, also as ${quote(first)}`}.`;
+      const remedy = "Give it once, or its rows would count twice.";
+      throw new LeastsqError("BAD_USAGE", problem, { remedy, place: { file: name } });
+    }
+    if (identity !== undefined) names.set(identity, name);
+  }
 }
 
 export function sourceChanged(file: string, cause?: unknown): LeastsqError {

@@ -1,5 +1,7 @@
+import type { Store } from "../data/source.ts";
 import { THIS_THREAD, type Threads } from "../run/threads.ts";
-import { blobReader, webStreamPieces } from "./bytes.ts";
+import { blobReader } from "./bytes.ts";
+import { gunzipAnywhere } from "./gunzip.ts";
 import type { RangeInput } from "./input.ts";
 
 export type Transform = (pieces: AsyncIterable<Uint8Array>) => AsyncIterable<Uint8Array>;
@@ -16,22 +18,13 @@ export interface Platform {
   readonly threads: Threads;
   readonly gunzip: Transform;
   readonly createSpool: () => Spool;
+  /** Absent where there is no disk. */
+  readonly createStore?: () => Store;
 }
 
 export const WEB_PLATFORM: Platform = {
   threads: THIS_THREAD,
-
-  gunzip(pieces) {
-    const iterator = pieces[Symbol.asyncIterator]();
-    const packed = new ReadableStream<BufferSource>({
-      async pull(controller) {
-        const next = await iterator.next();
-        if (next.done) controller.close();
-        else controller.enqueue(new Uint8Array(next.value));
-      },
-    });
-    return webStreamPieces(packed.pipeThrough(new DecompressionStream("gzip")));
-  },
+  gunzip: gunzipAnywhere,
 
   createSpool() {
     // A browser may move Blobs to disk when memory is short.

@@ -1,13 +1,15 @@
 import { LeastsqError, type Warning } from "../core/error.ts";
 import { checkOptions, isFlag, isFunction, type Rules } from "../core/options.ts";
 import { quote } from "../core/text.ts";
+import { checkAgreement } from "../data/fields.ts";
 import { READ_RULES, type ReadOptions } from "../data/read-options.ts";
-import type { Field, ReadRequest, Source } from "../data/source.ts";
+import type { Field, ReadRequest, Source, Store } from "../data/source.ts";
 import { partTask } from "../run/part-task.ts";
 import { checkAborted } from "../run/threads.ts";
 import { matchFields } from "./match-fields.ts";
 import { openInput } from "./open-input.ts";
-import type { Origin } from "./origin.ts";
+import { type Origin, refuseRepeats } from "./origin.ts";
+import { partitionFormats, withPartition } from "./partitions.ts";
 import type { Platform } from "./platform.ts";
 
 /** How far the reading has come. */
@@ -57,7 +59,14 @@ export async function openSeveral(
   if (origins.length === 0) {
     throw new LeastsqError("BAD_USAGE", "The list of files is empty.", { remedy: "Pass at least one." });
   }
+  refuseRepeats(origins);
   const { signal, onProgress, ...readOptions } = options;
+  const { createStore } = platform;
+  const stores: Store[] = [];
+  const keyFormats = partitionFormats(
+    origins.map(({ partition = [] }) => partition),
+    readOptions,
+  );
   const parts = origins.map((origin): Part => ({ origin, places: [], fields: [], warnings: [] }));
   const sized = origins.every(({ size }) => size !== undefined);
   const totalBytes = sized ? origins.reduce((sum, { size = 0 }) => sum + size, 0) : undefined;
@@ -72,7 +81,8 @@ export async function openSeveral(
       if (reading === part) onProgress?.({ pass, bytes: bytesBefore + bytes, totalBytes });
     };
     const input = part.origin.open({ signal, onProgress: report, createSpool: platform.createSpool });
-    part.source = await openInput(input, readOptions, platform);
+    const source = await openInput(input, readOptions, platform);
+    part.source = withPartition(source, part.origin.partition ?? [], keyFormats, part.origin.name);
     return part.source;
   }
 
@@ -90,6 +100,7 @@ export async function openSeveral(
   async function close(): Promise<void> {
     // Workers may still be reading the files.
     await platform.threads.close();
+    for (const store of stores.splice(0)) store.close();
     for (const part of parts) await shut(part);
   }
 
@@ -120,6 +131,7 @@ export async function openSeveral(
     dialect: oneDialect ? dialects[0] : undefined,
     estimatedRows,
     preview: preview.map((row) => fields.map((_, index) => row[index] ?? "")),
+    createStore: createStore && (() => stores[stores.push(createStore()) - 1]),
     close,
 
     warnings: () =>
@@ -130,8 +142,9 @@ export async function openSeveral(
       ),
 
     async *run(request, task) {
-      const requests = parts.map((part) => requestFor(part, request, fields));
-      for (const { field, as } of request.columns) if (as === "number") checkUnits(parts, field);
+      const whole = parts.length > 1 ? readAlike(request, parts, fields) : request;
+      const requests = parts.map((part) => requestFor(part, whole, fields));
+      for (const part of parts) part.warnings = [];
       let firstIndex = 0;
       pass++;
       bytesBefore = 0;
@@ -140,7 +153,9 @@ export async function openSeveral(
         const places = fields.map((_, field) => part.places[field] ?? -1);
         const alike = oneDialect && places.every((at, field) => at === field);
         const fitted =
-          index === 0 && alike ? task : partTask(task, { firstIndex, places: alike ? undefined : places });
+          index === 0 && alike
+            ? task
+            : partTask(task, { file: index, firstIndex, places: alike ? undefined : places });
         part.origin.checkUnchanged?.();
         reading = part;
         try {
@@ -174,18 +189,21 @@ function requestFor({ origin, places }: Part, request: ReadRequest, fields: read
   return { ...request, columns };
 }
 
-/** As within one file: a currency sign may be left off, but 0.5 beside 50% may be on either scale. */
+/** Has every file read a column the same way, after refusing files that give it different units. */
+function readAlike(request: ReadRequest, parts: readonly Part[], fields: readonly Field[]): ReadRequest {
+  const columns = request.columns.map((column) => {
+    if (column.as === "number" && !request.tolerant) checkUnits(parts, column.field);
+    return { ...column, like: column.like ?? fields[column.field] };
+  });
+  return { ...request, columns };
+}
+
 function checkUnits(parts: readonly Part[], field: number): void {
   const holders = parts.flatMap(({ origin, fields, places }) => {
-    const { name, type, unit } = fields[places[field]];
-    return type === "number" ? { file: origin.name, column: name, unit } : [];
+    const own: Field | undefined = fields[places[field]];
+    return own?.type === "number" ? { file: origin.name, own } : [];
   });
-  const signed = holders.find(({ unit }) => unit);
-  const odd = signed && holders.find(({ unit }) => (unit ? unit !== signed.unit : signed.unit === "%"));
-  if (!odd) return;
-  const problem = `The numbers have ${odd.unit || "no sign"}, but those in ${quote(signed.file)} have ${signed.unit}.`;
-  throw new LeastsqError("BAD_VALUE", problem, {
-    remedy: "Write the column in one unit in every file.",
-    place: { file: odd.file, column: odd.column },
-  });
+  const signed = holders.find(({ own }) => own.unit);
+  if (!signed) return;
+  for (const { file, own } of holders) checkAgreement(signed.own, own, [signed.file, file]);
 }

@@ -99,7 +99,7 @@ export async function toRangeInput(input: Input, createSpool: () => Spool): Prom
 }
 
 /** A silent stream must not outlast a cancellation. */
-async function unlessAborted<Value>(wait: () => Promise<Value>, signal?: AbortSignal): Promise<Value> {
+export async function unlessAborted<Value>(wait: () => Promise<Value>, signal?: AbortSignal): Promise<Value> {
   checkAborted(signal);
   if (!signal) return wait();
   let stop = () => {};

@@ -23,7 +23,7 @@ describe("rows and columns", () => {
     ]);
   });
 
-  test("large tables read the same, before and after the property sites run out", () => {
+  test("large tables read the same, whatever their keys", () => {
     for (const prefix of "abc") {
       const keys = Array.from({ length: 7 }, (_, at) => prefix + at);
       const make = (row) => Object.fromEntries(keys.map((key, at) => [key, row + at]));

@@ -29,7 +29,7 @@ test("says why a file cannot be read", async () => {
   const missing = join(folder, "no.csv");
   await expect(openFiles(missing)).rejects.toThrow(`${missing}: It cannot be read: there is no such file`);
   await expect(openFiles(fs.createReadStream(missing))).rejects.toMatchObject({ code: "IO" });
-  await expect(openFiles(folder)).rejects.toThrow("it is a folder");
+  await expect(openFiles(folder)).rejects.toThrow("holds no files of data");
   await expect(openFiles(scratchFile("empty.csv", ""))).rejects.toThrow(/empty\.csv: .*empty/);
 });
 

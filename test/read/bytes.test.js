@@ -24,6 +24,8 @@ describe.each([
     ["gzip", () => gzipSync(CSV)],
     ["gzip in single bytes", () => inPieces(gzipSync(CSV), 1)],
     ["gzip with two members", () => Buffer.concat([gzipSync(CSV.subarray(0, 6)), gzipSync(CSV.subarray(6))])],
+    ["gzip padded with zeros", () => Buffer.concat([gzipSync(CSV), Buffer.alloc(3_000_000)])],
+    ["padded gzip in single bytes", () => inPieces(Buffer.concat([gzipSync(CSV), Buffer.alloc(40)]), 1)],
     ["gzipped UTF-16", () => gzipSync(Buffer.from(`\ufeff${CSV}`, "utf16le"))],
     ["plain text named .gz", () => new File([CSV], "a.csv.gz")],
   ])("reads %s", async (_, make) => {
@@ -77,9 +79,11 @@ describe.each([
   });
 });
 
-test("gzip with a hole between its members is an error", async () => {
-  const holed = Buffer.concat([gzipSync(CSV), Buffer.alloc(9), gzipSync("7,8\n")]);
-  await expect(readAll(openFiles(holed))).rejects.toThrow("gzip file is cut short or damaged");
+test.each([9, 5_000_000])("gzip with a hole of %i bytes between its members is an error", async (size) => {
+  const holed = Buffer.concat([gzipSync(CSV), Buffer.alloc(size), gzipSync("7,8\n")]);
+  for (const open of [openFiles, openSource]) {
+    await expect(readAll(open(holed))).rejects.toThrow("gzip file is cut short or damaged");
+  }
 });
 
 describe("encodings", () => {
@@ -129,7 +133,7 @@ describe("encodings", () => {
     ["a level far down", `${ASCII}caf\xc3\xa9,1\n${ASCII.slice(4)}`, 400_003],
   ])("other bytes are refused once %s has shown UTF-8", async (_, top, line) => {
     await expect(readAll(openSource(latin(`${top}caf\xe9,2\n`)))).rejects.toThrow(
-      new RegExp(`line ${line}.*--encoding`),
+      new RegExp(`line ${line}.*encoding: `),
     );
   });
 });

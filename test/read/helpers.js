@@ -17,13 +17,13 @@ export function scratchFile(name, contents) {
 export const fixture = (name) => new URL(`fixtures/${name}`, import.meta.url);
 
 /** One pass over a source, as plain columns with null for what is missing. Text is read as labels. */
-export async function readColumns(source, { names, labels = [], batchRows = 1000, ...rest } = {}) {
+export async function readColumns(source, { names, labels = [], keys = [], batchRows = 1000, ...rest } = {}) {
   const wanted = names ?? source.fields.map(({ name }) => name);
   const columns = wanted.map((name) => {
     const field = source.fields.findIndex((candidate) => candidate.name === name);
     const { type } = source.fields[field];
     const as = type === "text" || labels.includes(name) ? "label" : "number";
-    return { field, type: type === "empty" ? "number" : type, as };
+    return { field, type: type === "empty" ? "number" : type, as: keys.includes(name) ? "key" : as };
   });
   const plain = (column) =>
     column.codes

@@ -51,7 +51,7 @@ test.each([
   ['{"x":1,"y"', /line 80001: The JSON is cut short/],
   ["[1, 2]", /line 80001: The line holds an array/],
   ['{"x":"12o3","y":1}', /line 80001, column "x".*12o3/],
-  [Buffer.from('{"x":"\xe9"}', "latin1"), /line 80001.*--encoding/],
+  [Buffer.from('{"x":"\xe9"}', "latin1"), /line 80001.*encoding: /],
 ])("names the line of the fault %s", async (last, message) => {
   const bytes = Buffer.concat([Buffer.from(manyLines(80_000)), Buffer.from(last)]);
   await expect(readAll(openSource(bytes))).rejects.toThrow(message);

@@ -1,6 +1,6 @@
 import { LeastsqError } from "../../core/error.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { tableSource } from "../../data/memory.ts";
+import { columnSource } from "../../data/column-source.ts";
 import type { ReadOptions } from "../../data/read-options.ts";
 import { PREVIEW_ROWS, type Source, type SyncSource } from "../../data/source.ts";
 import { heldSource, inFile, readWhole } from "../held.ts";
@@ -9,7 +9,7 @@ import { gridSource } from "../layout/grid.ts";
 import { chooseNames } from "../names.ts";
 import { unreadable } from "../signature.ts";
 import { cellText } from "../values.ts";
-import { columnsOf } from "./columns.ts";
+import { columnsOf, type KeyedColumn } from "./columns.ts";
 import { decodeText, keepLongIntegers, parseJson } from "./parse.ts";
 
 /** Opens an array of objects or of arrays, or an object of columns. It is parsed whole. */
@@ -30,28 +30,26 @@ export async function openDocument(input: Input, options: ReadOptions): Promise<
       const grid = gridSource(document, options, (row) => ({ file, row: row + 1 }));
       return heldSource(grid, grid.preview, input);
     }
-    return openColumns(Object.fromEntries(columnsOf(document, file)), input, options);
+    return openColumns(columnsOf(document, file), input, options);
   } catch (error) {
     throw inFile(error, file);
   }
 }
 
-function openColumns(
-  columns: Record<string, readonly unknown[]>,
-  input: Input,
-  options: ReadOptions,
-): Source {
-  if (Object.keys(columns).length === 0) {
+function openColumns(columns: readonly KeyedColumn[], input: Input, options: ReadOptions): Source {
+  if (columns.length === 0) {
     throw new LeastsqError("TOO_FEW_ROWS", "The file has no rows.", { remedy: "Check how it was made." });
   }
-  const names = chooseNames(Object.keys(columns), options, input.name);
-  const table = tableSource(columns, options);
-  const lists = Object.values(columns);
+  const lists = columns.map(([, values]) => values);
+  const names = chooseNames(
+    columns.map(([key]) => key),
+    options,
+    input.name,
+  );
+  const table = columnSource(names, lists, options);
   const cells = (row: number) => lists.map((values) => cellText(values[row]));
   const echoing: SyncSource = {
-    fields: options.names
-      ? table.fields.map((field, index) => ({ ...field, name: names[index] }))
-      : table.fields,
+    fields: table.fields,
     estimatedRows: table.estimatedRows,
     warnings: () => table.warnings(),
     run: (request, task) =>

@@ -18,8 +18,13 @@ export async function openLines(input: Input, options: ReadOptions, threads: Thr
   const file = input.name;
   const { samples, firstRows, lines, bytes: size } = await survey(input, threads);
   const keys = [...samples.keys()];
-  const formats = inferFormats(chooseNames(keys, options, file), [...samples.values()], options);
-  const notes: Notes = new Map();
+  // Long integers were parsed as text, to keep their digits. They say nothing of how the text in a column is spelt.
+  const isLong = (cell: unknown) => typeof cell === "string" && /^-?[1-9]\d{15,}$/.test(cell);
+  const values = [...samples.values()].map((cells) =>
+    cells.map((cell) => (isLong(cell) ? Number(cell) : cell)),
+  );
+  const formats = inferFormats(chooseNames(keys, options, file), values, options);
+  let notes: Notes = new Map();
 
   return {
     fields: formats,
@@ -29,6 +34,7 @@ export async function openLines(input: Input, options: ReadOptions, threads: Thr
     close: () => input.close(),
 
     async *run(request, task) {
+      notes = new Map();
       const setup = { file, keys, formats, request, task: task.portable };
       const job = {
         work: linesWork(setup, task),

@@ -9,7 +9,7 @@ import type { Column, ColumnRequest } from "../../data/source.ts";
 import { ACCEPTS, type LineForm, lineForm } from "../../wasm/line-form.ts";
 import type { Scanner } from "../../wasm/scanner.ts";
 import { textsOf } from "../csv/cells.ts";
-import { toLabels, toNumbers } from "../csv/columns.ts";
+import { pointOf, toColumn } from "../csv/columns.ts";
 import { fitsForm } from "./parse.ts";
 
 /** For each type, the values that mean the same as a cell of CSV as they do in JSON. */
@@ -35,8 +35,9 @@ export class RegularLines {
       (_, key) => new Set(requests.filter(({ field }) => field === key).map(({ type }) => type)),
     );
     this.used = Uint8Array.from(types, ({ size }) => size);
-    const readsPoints = ({ field, type }: ColumnRequest) =>
-      type !== "number" || new CellReader(formats[field], type, new Map(), () => ({})).plainMark === ".";
+    const readsPoints = (request: ColumnRequest) =>
+      request.type !== "number" ||
+      new CellReader(formats[request.field], request, new Map(), () => ({})).plainMark === ".";
     if (types.some(({ size }) => size > 1) || !requests.every(readsPoints)) return;
     this.form = lineForm(
       types.map(([type], at) => ({
@@ -52,14 +53,14 @@ export class RegularLines {
     if (!this.form || !fitsForm(scanner, bytes, this.form)) return undefined;
 
     const readers = this.requests.map(
-      ({ field, type }) => new CellReader(this.formats[field], type, notes, () => ({})),
+      (request) => new CellReader(this.formats[request.field], request, notes, () => ({})),
     );
     const cellOf = (field: number) => this.used.subarray(0, field).reduce((sum, used) => sum + used, 1);
     const scan = scanner.scan({
       width: cellOf(this.used.length),
-      columns: this.requests.map(({ field, as }, at) => ({
+      columns: this.requests.map(({ field }, at) => ({
         field: cellOf(field),
-        point: as === "number" ? readers[at].plainMark : undefined,
+        point: pointOf(readers[at]),
       })),
       longestLine: LIMITS.lineBytes,
       hashIsComment: false,
@@ -69,9 +70,9 @@ export class RegularLines {
     const { length } = scan.starts;
     try {
       const columns = scan.columns.map((column, at) => {
-        const texts = textsOf(scanner.bytes, column, () => ({})).map(withoutEscapes);
-        if (this.requests[at].as === "label") return toLabels(column, texts, readers[at]);
-        return toNumbers(column, texts, readers[at], () => new Float64Array(length));
+        const respell = this.requests[at].type === "number" ? asParsed : withoutEscapes;
+        const texts = () => textsOf(scanner.bytes, column, () => ({})).map(respell);
+        return toColumn(column, readers[at], texts, () => new Float64Array(length));
       });
       return { length, columns };
     } catch (error) {
@@ -80,6 +81,11 @@ export class RegularLines {
       throw error;
     }
   }
+}
+
+/** In JSON, 3.10 and 3.1 are one number, and so one level. A whole number keeps all its digits. */
+function asParsed(text: string): string {
+  return /^-?\d+[.eE]/.test(text) ? String(Number(text)) : text;
 }
 
 function withoutEscapes(text: string): string {

@@ -1,6 +1,7 @@
 import { BatchBuilder } from "../../data/batch-builder.ts";
 import type { ColumnFormat } from "../../data/cells/column-format.ts";
 import type { Notes } from "../../data/cells/notes.ts";
+import { mayMergeKeys, takesDoubles } from "../../data/column-source.ts";
 import type { ReadRequest, Task } from "../../data/source.ts";
 import type { JobFactory, RangeHandle, ReadRange, Work } from "../../run/threads.ts";
 import { borrowingReader } from "../bytes.ts";
@@ -41,23 +42,24 @@ export function parquetWork<Result>(
   task: Task<Result>,
 ): Work<Slice, SliceResult<Result>> {
   const pages = { name: file, read: borrowingReader(read) };
-  const direct = request.columns.map(
-    ({ field, type, as }) =>
-      as === "number" && type === columns[field].type && (type === "number" || type === "date"),
-  );
-  const readers = request.columns.map(
-    ({ field }, at) => new (direct[at] ? NumberReader : ValueReader)(pages, field, columns[field]),
-  );
+  const readers = request.columns.map((wanted) => {
+    const column = columns[wanted.field];
+    // Lists and structures are not decoded. To a tolerant request, an empty list stands for each, and is a fault.
+    if (column.type === "other")
+      return { read: async (_: Group, start: number, end: number) => new Array(end - start).fill([]) };
+    const values = new ValueReader(pages, wanted.field, column);
+    if (!takesDoubles(wanted, column.type)) return values;
+    const numbers = new NumberReader(pages, wanted.field, column);
+    return {
+      async read(group: Group, start: number, end: number) {
+        const doubles = await numbers.read(group, start, end);
+        return mayMergeKeys(wanted, doubles) ? values.read(group, start, end) : doubles;
+      },
+    };
+  });
   const echoed = request.echo ? columns.map((column, field) => new ValueReader(pages, field, column)) : [];
-  // Dates that are read directly reach the builder as numbers.
-  const requests = request.columns.map((column, at) =>
-    direct[at] ? { ...column, type: "number" as const } : column,
-  );
-  const plainFormats = formats.map((format, field) =>
-    columns[field].type === "date" ? { ...format, na: undefined } : format,
-  );
   const notes: Notes = new Map();
-  const builder = new BatchBuilder(plainFormats, requests, notes);
+  const builder = new BatchBuilder(formats, request.columns, notes, request.tolerant);
   const span =
     request.batchRows *
     Math.max(1, Math.floor(SPAN_CELLS / request.batchRows / (readers.length + echoed.length + 1)));

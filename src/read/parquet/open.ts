@@ -2,7 +2,8 @@ import { parquetMetadataAsync } from "hyparquet";
 import { LeastsqError } from "../../core/error.ts";
 import { type ColumnFormat, inferFormats } from "../../data/cells/column-format.ts";
 import { mergeNotes, type Notes, noteWarnings } from "../../data/cells/notes.ts";
-import { isPandasIndex } from "../../data/fields.ts";
+import { isOnlyNumber } from "../../data/column-source.ts";
+import { asCategorical, type PandasNotes, readPandasNotes } from "../../data/pandas.ts";
 import type { ReadOptions } from "../../data/read-options.ts";
 import { PREVIEW_ROWS, type Source } from "../../data/source.ts";
 import type { Threads } from "../../run/threads.ts";
@@ -13,7 +14,7 @@ import { damaged } from "../signature.ts";
 import { cellText } from "../values.ts";
 import { parquetWork, type Slice } from "./job.ts";
 import { ValueReader } from "./reader.ts";
-import { describeColumns, describeGroups, type Group, type StoredColumn } from "./schema.ts";
+import { describeColumns, describeGroups, type Group, noteOf, type StoredColumn } from "./schema.ts";
 
 /** Rows of a text column that decide whether it holds numbers, dates or levels. */
 const SAMPLE_ROWS = 1000;
@@ -38,13 +39,13 @@ export async function openParquet(
   const file = input.name;
   // Workers boot while this thread reads the footer.
   if (input.handle !== undefined && input.size >= THREADED_BYTES) await threads.prepare?.("parquet");
-  const { columns, groups } = await readFooter(input);
+  const { columns, groups, pandas } = await readFooter(input);
   const rows = groups.reduce((sum, group) => sum + group.rows, 0);
   const previewRows = options.preview === false ? 0 : Math.min(PREVIEW_ROWS, rows);
   const pages = { name: file, read: borrowingReader(input.read) };
   const samples: unknown[][] = [];
   for (const [field, column] of columns.entries()) {
-    const wanted = column.type === "text" ? SAMPLE_ROWS : previewRows;
+    const wanted = needsSample(column) ? SAMPLE_ROWS : previewRows;
     samples.push(await firstValues(new ValueReader(pages, field, column), groups, wanted));
   }
   const names = chooseNames(
@@ -53,14 +54,21 @@ export async function openParquet(
     file,
   );
   const formats = inferFormats(names, samples, options).map((format, field): ColumnFormat => {
-    const { type } = columns[field];
-    if (type === "text" && format.type !== "empty") return format;
-    return { ...format, type: type === "other" ? "text" : type };
+    const column = columns[field];
+    const isInferred = needsSample(column) && format.type !== "empty";
+    const type = isInferred ? format.type : column.type === "other" ? "text" : column.type;
+    const stored = {
+      ...format,
+      type,
+      compact: isInferred && format.compact,
+      ...(column.type === "number" && { unit: "" }),
+    };
+    return pandas.amend(column.isCategorical ? asCategorical(stored) : stored, column.element.name);
   });
-  const notes: Notes = new Map();
+  let notes: Notes = new Map();
 
   return {
-    fields: formats.map((format) => (isPandasIndex(format.name) ? { ...format, incidental: true } : format)),
+    fields: formats,
     estimatedRows: rows,
     preview: Array.from({ length: previewRows }, (_, row) => samples.map((values) => cellText(values[row]))),
     warnings: () => noteWarnings(notes),
@@ -68,12 +76,13 @@ export async function openParquet(
 
     async *run(request, task) {
       const unusable = request.columns.find(({ field }) => columns[field].type === "other");
-      if (unusable) {
+      if (unusable && !request.tolerant) {
         throw new LeastsqError("UNSUPPORTED", "The column holds lists, structures or raw bytes.", {
           remedy: "Leave it out of the formula.",
           place: { file, column: formats[unusable.field].name },
         });
       }
+      notes = new Map();
       const setup = { file, columns, formats, request, handle: input.handle, task: task.portable };
       const threaded =
         task.portable && input.handle !== undefined && rows * request.columns.length >= THREADED_CELLS;
@@ -97,15 +106,22 @@ async function readFooter({
   name,
   size,
   read,
-}: RangeInput): Promise<{ columns: StoredColumn[]; groups: Group[] }> {
+}: RangeInput): Promise<{ columns: StoredColumn[]; groups: Group[]; pandas: PandasNotes }> {
   const slice = async (start: number, end = size) => (await readBytes(read, start, end - start)).buffer;
   try {
     const metadata = await parquetMetadataAsync({ byteLength: size, slice }, { geoparquet: false });
     const columns = describeColumns(metadata);
-    return { columns, groups: describeGroups(metadata, columns, size).filter(({ rows }) => rows > 0) };
+    const groups = describeGroups(metadata, columns, size).filter(({ rows }) => rows > 0);
+    return { columns, groups, pandas: readPandasNotes(noteOf(metadata, "pandas")) };
   } catch (error) {
     throw damaged(error, "Parquet", name);
   }
+}
+
+/** Text may spell numbers or dates, and numbers may spell dates such as 20231101. */
+function needsSample({ type, element, least, ticksPerSecond }: StoredColumn): boolean {
+  if (type !== "number" || ticksPerSecond) return type === "text";
+  return least === undefined ? /^INT/.test(element.type ?? "") : !isOnlyNumber(least);
 }
 
 async function firstValues(reader: ValueReader, groups: readonly Group[], count: number): Promise<unknown[]> {

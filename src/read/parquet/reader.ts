@@ -31,7 +31,10 @@ abstract class ColumnReader<Values extends ArrayLike<unknown>> {
         await loadCodec(chunk.codec, this.file.name),
         this.datesAsDays,
       );
-      this.cursor = new PageCursor(this.file.read, chunk, new PageDecoder(decoder, this.prepare));
+      const { ticksPerSecond } = this.column;
+      const prepare = (values: DecodedArray) =>
+        this.prepare(ticksPerSecond ? toDoubles(values).map((ticks) => ticks / ticksPerSecond) : values);
+      this.cursor = new PageCursor(this.file.read, chunk, new PageDecoder(decoder, prepare));
       this.groupStart = group.firstRow;
     }
     this.reached = end;
@@ -70,9 +73,7 @@ export class NumberReader extends ColumnReader<Float64Array> {
   private buffer = new Float64Array();
 
   protected prepare(values: DecodedArray): Float64Array {
-    if (values instanceof Float64Array) return values;
-    if (values instanceof BigInt64Array || values instanceof BigUint64Array) return fromLongs(values);
-    return Array.isArray(values) ? Float64Array.from(values, Number) : new Float64Array(values);
+    return toDoubles(values);
   }
 
   /** The array is valid until the next call. */
@@ -86,6 +87,12 @@ export class NumberReader extends ColumnReader<Float64Array> {
     });
     return into;
   }
+}
+
+function toDoubles(values: DecodedArray): Float64Array {
+  if (values instanceof Float64Array) return values;
+  if (values instanceof BigInt64Array || values instanceof BigUint64Array) return fromLongs(values);
+  return Array.isArray(values) ? Float64Array.from(values, Number) : new Float64Array(values);
 }
 
 function lookUp(values: Float64Array, picks: Int32Array, into: Float64Array): void {

@@ -7,6 +7,7 @@ import type {
   SchemaElement,
   SchemaTree,
 } from "hyparquet/src/types.js";
+import { readArrowFields } from "./arrow-schema.ts";
 import type { Chunk } from "./cursor.ts";
 
 /** A row group. Its chunks are by field; a field that is not plain has none. */
@@ -20,10 +21,29 @@ export interface StoredColumn {
   readonly element: SchemaElement;
   /** "other" is whatever has no single number or text in each row: lists, structures, JSON, geometry. */
   readonly type: "number" | "date" | "boolean" | "text" | "other";
+  /** Of a duration or a time of day, which is read as seconds. */
+  readonly ticksPerSecond?: number;
+  readonly isCategorical: boolean;
+  /** The smallest value in the first row group, if the footer gives it. */
+  readonly least?: unknown;
+}
+
+const TICKS_PER_SECOND: Readonly<Record<string, number>> = { MILLIS: 1e3, MICROS: 1e6, NANOS: 1e9 };
+
+/** What the writer noted in the footer under `key`. */
+export function noteOf(metadata: FileMetaData, key: string): string | undefined {
+  return metadata.key_value_metadata?.find((entry) => entry.key === key)?.value;
 }
 
 export function describeColumns(metadata: FileMetaData): StoredColumn[] {
-  return parquetSchema(metadata).children.map((column) => {
+  const { children } = parquetSchema(metadata);
+  const arrowSchema = noteOf(metadata, "ARROW:schema");
+  const declared = arrowSchema ? readArrowFields(arrowSchema) : [];
+  const firstChunks = metadata.row_groups[0]?.columns ?? [];
+  const statistics = new Map(
+    firstChunks.map(({ meta_data: facts }) => [facts?.path_in_schema[0], facts?.statistics]),
+  );
+  return children.map((column, field) => {
     const { element } = column;
     if (element.name === undefined) throw new Error("A column has no name.");
     // hyparquet reads dates and decimals only by their older annotation, which writers may leave out.
@@ -31,7 +51,19 @@ export function describeColumns(metadata: FileMetaData): StoredColumn[] {
     if (logical?.type === "DATE") element.converted_type = "DATE";
     if (logical?.type === "DECIMAL")
       Object.assign(element, { converted_type: "DECIMAL", scale: logical.scale });
-    return { element, type: typeOf(column) };
+    // A program that drops columns may copy the footer's notes unchanged, and they then describe another table.
+    const arrow = declared.length === children.length ? declared[field] : undefined;
+    const timeUnit =
+      logical?.type === "TIME" ? logical.unit : /^TIME_(.*)/.exec(element.converted_type ?? "")?.[1];
+    const ticksPerSecond = timeUnit ? TICKS_PER_SECOND[timeUnit] : arrow?.ticksPerSecond;
+    const least = statistics.get(element.name)?.min_value;
+    return {
+      element,
+      type: typeOf(column),
+      ticksPerSecond,
+      least,
+      isCategorical: arrow?.isDictionary === true,
+    };
   });
 }
 
