@@ -84,8 +84,8 @@ export function formatsOf(
   options: CellOptions,
 ): ColumnFormat[] {
   if (samples.some((sample) => sample !== NUMBERS)) return inferFormats(names, samples, options);
-  const { decimal, na } = options;
-  return names.map((name) => ({ name: cleanText(name), type: "number", unit: "", decimal, na }));
+  const { decimal, na, keep } = options;
+  return names.map((name) => ({ name: cleanText(name), type: "number", unit: "", decimal, na, keep }));
 }
 
 function vectorSample(vector: ArrowVector): readonly unknown[] {

@@ -66,7 +66,13 @@ function notARow(row: unknown, index: number): LeastsqError {
   });
 }
 
-export function keysOf(rows: readonly unknown[]): RowKeys {
+/** Every key of any row, in the order of the fields. */
+export function keysOf(rows: readonly unknown[]): string[] {
+  const found = learnKeys(rows);
+  return [...found.own(), ...found.getters()];
+}
+
+function learnKeys(rows: readonly unknown[]): RowKeys {
   const keys = new RowKeys();
   for (let index = 0; index < rows.length; index++) keys.add(rows[index], index);
   return keys;
@@ -79,7 +85,7 @@ export function keysOf(rows: readonly unknown[]): RowKeys {
 export function objectFields(
   rows: readonly Row[],
   options: CellOptions,
-  found = keysOf(rows),
+  found = learnKeys(rows),
 ): { keys: string[]; formats: ColumnFormat[] } {
   const own = found.own();
   const keys = [...own, ...found.getters()];

@@ -53,7 +53,7 @@ function splitColumns({ columns, data }: Split, file: string): KeyedColumn[] {
 }
 
 function columnsOfRows(rows: readonly object[], file: string): KeyedColumn[] {
-  const keys = keysOf(rows).own();
+  const keys = keysOf(rows);
   // Rows that each have keys of their own make a table far larger than their text.
   if (keys.length * rows.length > LIMITS.workbookCells) {
     throw new LeastsqError(
