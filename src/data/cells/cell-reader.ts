@@ -33,12 +33,12 @@ export class CellReader {
 
   constructor(
     format: ColumnFormat,
-    request: Request | Request["type"],
+    request: Request,
     notes: Notes,
     locate: (at: number) => Place,
     tolerant = false,
   ) {
-    this.request = typeof request === "string" ? { type: request, as: "number" } : request;
+    this.request = request;
     this.format = formatLike(format, this.request.like);
     this.#values = new ValueReader(this.format, this.request);
     this.plainMark = this.#values.plainMark;

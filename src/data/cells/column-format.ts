@@ -22,7 +22,7 @@ export interface ColumnFormat extends Field, MissingOptions {
   readonly semicolons?: boolean;
   /** The cells show the unit themselves. Otherwise it is the unit of every bare number. */
   readonly signed?: boolean;
-  /** Some cells are text such as 1:30:00. */
+  /** Some cells are written or formatted as 1:30:00 is. */
   readonly clocks?: boolean;
   /** Some cell shows that 9:30 is hours and minutes. */
   readonly showsHours?: boolean;
@@ -66,7 +66,7 @@ export function sampleOf(rows: number, cellAt: (row: number) => unknown): unknow
 export function inferFormats(
   names: readonly string[],
   samples: readonly ArrayLike<unknown>[],
-  options: ReadOptions & Pick<Field, "firstYear"> = {},
+  options: ReadOptions = {},
 ): ColumnFormat[] {
   const columns = samples.map((sample) => examine(sample, options));
   const shown = <Choice extends keyof Evidence["votes"]>(...choices: Choice[]) =>

@@ -119,7 +119,10 @@ export function typeOfCell(cell: unknown, options: MissingOptions, evidence?: Ev
   if (cell === null || cell === undefined || Number.isNaN(cell)) return "empty";
   if (typeof cell === "number" || typeof cell === "bigint") return "number";
   if (cell instanceof Quantity) {
-    if (evidence) evidence.unit ||= cell.fieldUnit;
+    if (evidence) {
+      evidence.unit ||= cell.fieldUnit;
+      evidence.clocks ||= cell.unit === "s";
+    }
     return "number";
   }
   if (typeof cell === "boolean") return "boolean";

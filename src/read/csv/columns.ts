@@ -8,12 +8,7 @@ import { decodeLoosely } from "./cells.ts";
 // It is given the code in place of a row, so that an error is located at the text's first cell.
 
 /** What the kernel may read by itself in a column. */
-export function pointOf(first: unknown, _format?: unknown, last?: CellReader): string | undefined {
-  const {
-    request: { type, as },
-    format,
-    plainMark,
-  } = last ?? (first as CellReader);
+export function pointOf({ request: { type, as }, format, plainMark }: CellReader): string | undefined {
   if (as === "label") return undefined;
   if (as === "key") return plainMark && !format.coded ? INTEGER_KEYS : TEXT_KEYS;
   // A date such as 1900-01-01 may be listed as missing.
@@ -53,7 +48,7 @@ export function faultsOf(
   return faults.length > 0 ? faults : undefined;
 }
 
-export function toNumbers(
+function toNumbers(
   { values, list, codes }: ScannedColumn,
   texts: readonly string[],
   reader: CellReader,
@@ -67,11 +62,7 @@ export function toNumbers(
   return values;
 }
 
-export function toLabels(
-  { codes }: ScannedColumn,
-  texts: readonly string[],
-  reader: CellReader,
-): LabelColumn {
+function toLabels({ codes }: ScannedColumn, texts: readonly string[], reader: CellReader): LabelColumn {
   const known = new Map<string, number>();
   const meanings = new Int32Array(texts.length);
   for (let code = 0; code < texts.length; code++)
