@@ -3,6 +3,7 @@ import { LeastsqError } from "../core/error.ts";
 import { isList } from "../core/options.ts";
 import { quote, suggest } from "../core/text.ts";
 import { type ColumnFormat, inferFormats, sampleOf } from "../data/cells/column-format.ts";
+import { DAY } from "../data/cells/dates.ts";
 import { HeldSource } from "../data/held-source.ts";
 import type { SyncSource } from "../data/source.ts";
 
@@ -35,16 +36,16 @@ export function pointSource<Point>(
     });
   };
   const formats = ["x", "y"].map((name, field) => formatOf(name, points.length, (row) => cellAt(field, row)));
-  const arePairs = accessors[0] === 0 && accessors[1] === 1;
-  const areNumbers = formats.every(({ type }) => type === "number");
+  const isDate = formats[0].type === "date";
+  const arePairs = !isDate && accessors[0] === 0 && accessors[1] === 1;
   return new HeldSource(formats, points.length, (requests) => {
     let buffers: Float64Array[] | undefined;
     return (from, length) => {
       buffers ??= [allocateDoubles(length), allocateDoubles(length)];
       const [xs, ys] = buffers.map((buffer) => buffer.subarray(0, length));
-      const copied =
-        areNumbers &&
-        (arePairs ? copyPairs(points, from, xs, ys) : copyPoints(points, from, xs, ys, readers));
+      const copied = arePairs
+        ? copyPairs(points, from, xs, ys)
+        : copyPoints(points, from, xs, ys, readers, isDate);
       return requests.map(({ field }) =>
         copied ? [xs, ys][field] : Array.from({ length }, (_, row) => cellAt(field, from + row)),
       );
@@ -93,11 +94,13 @@ function copyPoints(
   xs: Float64Array,
   ys: Float64Array,
   [readX, readY]: readonly Reader[],
+  isDate: boolean,
 ): boolean {
   for (let row = 0; row < xs.length; row++) {
     const point = points[from + row] as never;
     if (typeof point !== "object" || point === null) return false;
-    const x = readX(point, from + row);
+    const cell = readX(point, from + row);
+    const x = isDate ? cell instanceof Date && cell.getTime() / DAY : cell;
     const y = readY(point, from + row);
     if (typeof x !== "number" || typeof y !== "number") return false;
     xs[row] = x;

@@ -3,7 +3,7 @@ import { fit } from "../../src/api/memory.ts";
 import { rolling } from "../../src/api/rolling.ts";
 import { writeRollingFits } from "../../src/output/rolling-lines.ts";
 import { openSource } from "../../src/read/index.ts";
-import { thrownBy } from "../reference/support.js";
+import { expectClose, thrownBy } from "../reference/support.js";
 import { seeded } from "../support/random.js";
 
 function table(count, change = () => {}) {
@@ -51,7 +51,6 @@ const CASES = {
   "ordinary rows": () => {},
   "1e12 in a predictor, on and off the start of a block": (at) => (at === 40 || at === 93) && { x: 1e12 },
   "1e12 in the response": (at) => (at === 40 || at === 93) && { y: 1e12 },
-  "1e12 in both": (at) => (at === 40 || at === 93) && { x: 1e12, y: 2e12 },
   "a jump of 1e12 in level": (at, { x }) => at > 50 && { x: x + 1e12 },
   "a very close fit": (_, { x, z }, { normal }) => ({ y: x - z + 1e-7 * normal() }),
   "an exact fit": (at) => ({ x: at % 7, z: at % 5, y: 3 + (at % 7) }),
@@ -82,6 +81,14 @@ test.each(["y ~ 1", "y ~ 0 + x + z", "y ~ x * z", "log(w) ~ exp(x)", "y ~ poly(t
     );
   },
 );
+
+test("a row of 1e12 leaves no trace once it has gone", () => {
+  const rows = table(131, (at) => (at === 40 || at === 93) && { x: 1e12, y: 2e12 });
+  // While it is in the window, the RSS is 1e-24 of the squares, and neither method has more than seven digits of it.
+  expectFreshFits(rows, "y ~ x + z", { window: 20 }, 1e-5);
+  const after = (given) => rolling(given, "y ~ x + z", { window: 20 }).stdErrors[1].slice(60, 93);
+  expectClose([...after(rows)], [...after(table(131))], 1e-11);
+});
 
 test.each([3, 4, 30, 31])("a window of %i rows in a table of 30", (window) => {
   expectFreshFits(table(30), "y ~ x + z", { window });
