@@ -9,7 +9,7 @@ export function reserve(bytes: usize): usize {
 
 /**
  * Writes `count` integers of `width` bits, and zeros to the end of their vector. False if the runs are damaged: cut
- * short, or repeating a value that is too wide, or more often than the page has `rows`.
+ * short, or repeating a value of too many bits, or more often than the page has `rows`.
  */
 export function readRuns(at: usize, end: usize, width: u32, out: usize, count: u32, rows: u32): bool {
   const mask = ((<u64>1) << width) - 1;
@@ -42,17 +42,8 @@ export function readRuns(at: usize, end: usize, width: u32, out: usize, count: u
 }
 
 function unpack(at: usize, width: u32, mask: u64, out: usize, count: u32): void {
-  for (let bit: u32 = 0, end = out + (count << 2); out < end; out += 16) {
-    store<u32>(out, <u32>((load<u64>(at + (bit >> 3)) >> (bit & 7)) & mask));
-    bit += width;
-    store<u32>(out, <u32>((load<u64>(at + (bit >> 3)) >> (bit & 7)) & mask), 4);
-    bit += width;
-    store<u32>(out, <u32>((load<u64>(at + (bit >> 3)) >> (bit & 7)) & mask), 8);
-    bit += width;
-    store<u32>(out, <u32>((load<u64>(at + (bit >> 3)) >> (bit & 7)) & mask), 12);
-    bit += width;
-    at += bit >> 3;
-    bit &= 7;
+  for (let bit: u64 = 0, end = out + (count << 2); out < end; out += 4, bit += width) {
+    store<u32>(out, <u32>((load<u64>(at + <usize>(bit >> 3)) >> (bit & 7)) & mask));
   }
 }
 

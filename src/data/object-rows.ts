@@ -71,7 +71,8 @@ function gap(cell: unknown, odd: boolean[], slot: number): number {
 function copyObjects(rows: readonly Row[], from: number, length: number, copying: Copying): void {
   const { keys, numeric, slots, block, stride, odd } = copying;
   // Inside for…in, engines read a property by position, several times faster than looking it up by name.
-  const isWorthWalking = keys.length < numeric.length * 6;
+  const end = slots.findLastIndex((slot) => slot >= 0) + 1;
+  const isWorthWalking = end < numeric.length * 12;
   for (let row = 0; row < length; row++) {
     const record = rows[from + row];
     let field = 0;
@@ -84,10 +85,10 @@ function copyObjects(rows: readonly Row[], from: number, length: number, copying
           if (typeof cell !== "number") break;
           block[slot * stride + row] = cell;
         }
-        field++;
+        if (++field === end) break;
       }
     }
-    if (field === keys.length) continue;
+    if (field === end) continue;
     for (let slot = 0; slot < numeric.length; slot++) {
       const cell = record[keys[numeric[slot]]];
       block[slot * stride + row] = typeof cell === "number" ? cell : gap(cell, odd, slot);

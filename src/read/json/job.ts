@@ -26,7 +26,7 @@ interface BlockResult<Result> {
 
 export function linesWork<Result>(setup: LinesSetup, task: Task<Result>): Work<Block, BlockResult<Result>> {
   const { file, keys, formats, request } = setup;
-  const exact = request.echo === true || request.columns.some(({ as }) => as !== "number");
+  const keepsDigits = request.echo === true || request.columns.some(({ as }) => as !== "number");
   const regular = request.echo ? undefined : new RegularLines(keys, formats, request.columns);
   return async ({ index, firstLine, bytes }) => {
     const notes: Notes = new Map();
@@ -37,7 +37,7 @@ export function linesWork<Result>(setup: LinesSetup, task: Task<Result>): Work<B
     });
     if (done) return done;
 
-    const { rows, lines } = parseLines(decodeText(bytes, file, firstLine), file, firstLine, exact);
+    const { rows, lines } = parseLines(decodeText(bytes, file, firstLine), file, firstLine, keepsDigits);
     const batch = new BatchBuilder(formats, request.columns, notes, request.tolerant).build({
       index,
       start: 0,

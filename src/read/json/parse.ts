@@ -58,7 +58,7 @@ export function parseLines(
   block: string,
   file: string,
   firstLine: number,
-  exact: boolean,
+  keepsDigits: boolean,
 ): { rows: Row[]; lines: number[] } {
   const rows: Row[] = [];
   const lines: number[] = [];
@@ -66,7 +66,7 @@ export function parseLines(
   for (const text of block.split("\n")) {
     line++;
     if (text.charCodeAt(0) !== 123 && text.trim() === "") continue;
-    const row = parseJson(exact ? keepLongIntegers(text) : text, file, line);
+    const row = parseJson(keepsDigits ? keepLongIntegers(text) : text, file, line);
     if (typeof row !== "object" || row === null || Array.isArray(row)) {
       throw new LeastsqError("BAD_SHAPE", `The line holds ${quote(row)}, not an object.`, {
         remedy: "Write one object on each line.",

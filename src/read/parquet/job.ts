@@ -7,7 +7,7 @@ import type { JobFactory, RangeHandle, ReadRange, Work } from "../../run/threads
 import { borrowingReader } from "../bytes.ts";
 import { cellText } from "../values.ts";
 import { NumberReader, ValueReader } from "./reader.ts";
-import type { Group, StoredColumn } from "./schema.ts";
+import type { RowGroup, StoredColumn } from "./schema.ts";
 
 interface ParquetSetup {
   readonly file: string;
@@ -20,7 +20,7 @@ interface ParquetSetup {
 
 /** Rows of one row group, for one thread to cut into batches. */
 export interface Slice {
-  readonly group: Group;
+  readonly group: RowGroup;
   readonly start: number;
   readonly end: number;
   readonly firstIndex: number;
@@ -46,12 +46,12 @@ export function parquetWork<Result>(
     const column = columns[wanted.field];
     // Lists and structures are not decoded. To a tolerant request, an empty list stands for each, and is a fault.
     if (column.type === "other")
-      return { read: async (_: Group, start: number, end: number) => new Array(end - start).fill([]) };
+      return { read: async (_: RowGroup, start: number, end: number) => new Array(end - start).fill([]) };
     const values = new ValueReader(pages, wanted.field, column);
     if (!takesDoubles(wanted, column.type)) return values;
     const numbers = new NumberReader(pages, wanted.field, column);
     return {
-      async read(group: Group, start: number, end: number) {
+      async read(group: RowGroup, start: number, end: number) {
         const doubles = await numbers.read(group, start, end);
         return mayMergeKeys(wanted, doubles) ? values.read(group, start, end) : doubles;
       },

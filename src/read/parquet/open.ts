@@ -14,7 +14,7 @@ import { damaged } from "../signature.ts";
 import { cellText } from "../values.ts";
 import { parquetWork, type Slice } from "./job.ts";
 import { ValueReader } from "./reader.ts";
-import { describeColumns, describeGroups, type Group, noteOf, type StoredColumn } from "./schema.ts";
+import { describeColumns, describeRowGroups, noteOf, type RowGroup, type StoredColumn } from "./schema.ts";
 
 /** Rows of a text column that decide whether it holds numbers, dates or levels. */
 const SAMPLE_ROWS = 1000;
@@ -106,12 +106,12 @@ async function readFooter({
   name,
   size,
   read,
-}: RangeInput): Promise<{ columns: StoredColumn[]; groups: Group[]; pandas: PandasNotes }> {
+}: RangeInput): Promise<{ columns: StoredColumn[]; groups: RowGroup[]; pandas: PandasNotes }> {
   const slice = async (start: number, end = size) => (await readBytes(read, start, end - start)).buffer;
   try {
     const metadata = await parquetMetadataAsync({ byteLength: size, slice }, { geoparquet: false });
     const columns = describeColumns(metadata);
-    const groups = describeGroups(metadata, columns, size).filter(({ rows }) => rows > 0);
+    const groups = describeRowGroups(metadata, columns, size).filter(({ rows }) => rows > 0);
     return { columns, groups, pandas: readPandasNotes(noteOf(metadata, "pandas")) };
   } catch (error) {
     throw damaged(error, "Parquet", name);
@@ -124,7 +124,11 @@ function needsSample({ type, element, least, ticksPerSecond }: StoredColumn): bo
   return least === undefined ? /^INT/.test(element.type ?? "") : !isOnlyNumber(least);
 }
 
-async function firstValues(reader: ValueReader, groups: readonly Group[], count: number): Promise<unknown[]> {
+async function firstValues(
+  reader: ValueReader,
+  groups: readonly RowGroup[],
+  count: number,
+): Promise<unknown[]> {
   const values: unknown[] = [];
   for (const group of groups) {
     if (values.length >= count) break;
@@ -133,7 +137,7 @@ async function firstValues(reader: ValueReader, groups: readonly Group[], count:
   return values;
 }
 
-function* cutSlices(groups: readonly Group[], batchRows: number): Generator<Slice> {
+function* cutSlices(groups: readonly RowGroup[], batchRows: number): Generator<Slice> {
   const step = batchRows * Math.min(SLICE_BATCHES, Math.ceil(SLICE_ROWS / batchRows));
   let firstIndex = 0;
   for (const group of groups) {

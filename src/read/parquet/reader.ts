@@ -4,7 +4,7 @@ import { damaged } from "../signature.ts";
 import { loadCodec } from "./codecs.ts";
 import { PageCursor, type Take } from "./cursor.ts";
 import { PageDecoder } from "./page.ts";
-import { decoderOf, type Group, type StoredColumn } from "./schema.ts";
+import { decoderOf, type RowGroup, type StoredColumn } from "./schema.ts";
 
 /** Reads runs of one column's rows. Runs that go forward within a row group decode no page twice. */
 abstract class ColumnReader<Values extends ArrayLike<unknown>> {
@@ -21,7 +21,7 @@ abstract class ColumnReader<Values extends ArrayLike<unknown>> {
 
   protected abstract prepare(values: DecodedArray): Values;
 
-  protected async visit(group: Group, start: number, end: number, take: Take<Values>): Promise<void> {
+  protected async visit(group: RowGroup, start: number, end: number, take: Take<Values>): Promise<void> {
     const chunk = group.chunks[this.field];
     if (!chunk) return;
     if (!this.cursor || group.firstRow !== this.groupStart || start < this.reached) {
@@ -55,7 +55,7 @@ export class ValueReader extends ColumnReader<DecodedArray> {
     return values;
   }
 
-  async read(group: Group, start: number, end: number): Promise<unknown[]> {
+  async read(group: RowGroup, start: number, end: number): Promise<unknown[]> {
     const into = new Array<unknown>(end - start);
     await this.visit(group, start, end, ({ values, picks }, from, to, offset) => {
       for (let row = from; row < to; row++) {
@@ -77,7 +77,7 @@ export class NumberReader extends ColumnReader<Float64Array> {
   }
 
   /** The array is valid until the next call. */
-  async read(group: Group, start: number, end: number): Promise<Float64Array> {
+  async read(group: RowGroup, start: number, end: number): Promise<Float64Array> {
     if (this.buffer.length < end - start) this.buffer = new Float64Array(end - start);
     let into: Float64Array = this.buffer.subarray(0, end - start);
     await this.visit(group, start, end, ({ values, picks }, from, to, offset) => {

@@ -11,7 +11,7 @@ import { readArrowFields } from "./arrow-schema.ts";
 import type { Chunk } from "./cursor.ts";
 
 /** A row group. Its chunks are by field; a field that is not plain has none. */
-export interface Group {
+export interface RowGroup {
   readonly firstRow: number;
   readonly rows: number;
   readonly chunks: readonly (Chunk | undefined)[];
@@ -78,11 +78,11 @@ function typeOf({ element, children }: SchemaTree): StoredColumn["type"] {
   return element.type === "BOOLEAN" ? "boolean" : "number";
 }
 
-export function describeGroups(
+export function describeRowGroups(
   metadata: FileMetaData,
   columns: readonly StoredColumn[],
   size: number,
-): Group[] {
+): RowGroup[] {
   const leaves = countLeaves(parquetSchema(metadata));
   let rowsBefore = 0;
   return metadata.row_groups.map((group) => {
