@@ -60,7 +60,11 @@ export class CellReader {
     const present = this.#present(cell, false);
     const value = present === undefined ? LISTED : this.#values.read(present);
     if (value === LISTED) return NaN;
-    if (typeof value === "number" && !Number.isNaN(value)) return value;
+    if (typeof value === "number" && !Number.isNaN(value)) {
+      const { unit } = this.#values;
+      if (unit && !this.format.unit && !this.#tolerant) notesOn(this.#notes, this.format.name).unit = unit;
+      return value;
+    }
     this.#refuse(value instanceof Refusal ? value : wrongType(present, this.request.type, this.format), at);
     return NaN;
   }
@@ -124,6 +128,8 @@ export class CellReader {
   #spell(cell: unknown): string | Refusal | undefined {
     const { type } = this.request;
     const isText = typeof cell === "string";
+    // Identifiers can look like 20231101 for many rows, so such labels stay as they are written.
+    if (type === "date" && typeof cell !== "object" && /^\d{8}$/.test(String(cell))) return String(cell);
     const asWritten =
       type === "text" || (type === "number" && isText && cell.includes(":") && readDuration(cell));
     const value = asWritten ? NaN : this.#values.read(cell);

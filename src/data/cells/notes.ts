@@ -1,5 +1,5 @@
 import { advice, option } from "../../core/advice.ts";
-import { type Warning, warning } from "../../core/error.ts";
+import { LeastsqError, type Warning, warning } from "../../core/error.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { quote, quoteList } from "../../core/text.ts";
 import { looseText } from "../fields.ts";
@@ -15,6 +15,8 @@ interface ColumnNotes {
   readonly labels: Set<string>;
   /** As in `ColumnRequest`. */
   guessed?: boolean;
+  /** A currency that appeared only below the top of the column. */
+  unit?: string;
 }
 
 /** What readers noticed, by column name. It is structured-cloneable, and merging twice does no harm. */
@@ -33,9 +35,17 @@ export function noteLabel({ labels }: ColumnNotes, label: string): void {
   if (labels.size < LIMITS.levels) labels.add(label);
 }
 
+/** Refuses batches that are in different currencies, which neither could see by itself. */
 export function mergeNotes(into: Notes, from: Notes): void {
-  for (const [column, { missing, labels, guessed }] of from) {
+  for (const [column, { missing, labels, guessed, unit }] of from) {
     const target = notesOn(into, column);
+    target.unit ??= unit;
+    if (unit && unit !== target.unit) {
+      throw new LeastsqError("BAD_VALUE", `Some numbers have ${target.unit}, and later ones have ${unit}.`, {
+        remedy: "Write the whole column in one unit.",
+        place: { column },
+      });
+    }
     target.guessed ||= guessed;
     for (const spelling of missing) target.missing.add(spelling);
     for (const label of labels) noteLabel(target, label);

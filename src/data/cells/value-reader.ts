@@ -30,12 +30,12 @@ export class ValueReader {
   readonly plainMark: DecimalMark | typeof NO_POINT | undefined;
   /** The numbers that stand for a missing value. */
   readonly listed: readonly number[];
+  /** The unit that values are given in. A column without one takes the first currency that it meets. */
+  unit: string;
   readonly #format: ColumnFormat;
   readonly #type: ColumnRequest["type"];
   /** The unit of a number that is written without one. */
   readonly #bareUnit: string;
-  /** The unit that values are given in. */
-  #unit: string;
 
   constructor(format: ColumnFormat, { type, like }: Pick<ColumnRequest, "type" | "like">) {
     const own = format.unit ?? "";
@@ -43,12 +43,12 @@ export class ValueReader {
     this.#format = format;
     this.#type = type;
     this.#bareUnit = format.signed ? "" : own;
-    this.#unit = unitsAgree(own, wanted) ? wanted || own : wanted;
+    this.unit = unitsAgree(own, wanted) ? wanted || own : wanted;
     this.listed = format.na ? missingNumbers(format, format.decimal) : [];
     const isPlain =
       type === "number" &&
       !format.clocks &&
-      unitsAgree(this.#bareUnit, this.#unit) &&
+      unitsAgree(this.#bareUnit, this.unit) &&
       format.doubtful === undefined;
     this.plainMark = isPlain ? (format.decimal ?? (format.distrustsPoints ? NO_POINT : ".")) : undefined;
   }
@@ -91,17 +91,17 @@ export class ValueReader {
     if (!duration) return NaN;
     if (duration.isShort && (!showsHours || Math.abs(duration.seconds) > 86_400))
       return unknownClock(text, name);
-    return unitsAgree("s", this.#unit) ? duration.seconds : wrongUnit(text, this.#unit, true);
+    return unitsAgree("s", this.unit) ? duration.seconds : wrongUnit(text, this.unit, true);
   }
 
   #convert(value: number, unit: string, cell: unknown): number | Refusal | typeof LISTED {
     if (this.listed.includes(value)) return LISTED;
     // A bare 90 beside 1:30:00 may be minutes.
     if (this.#format.clocks && unit !== "s" && value !== 0) return wrongUnit(cell, "s", false);
-    if (unitsAgree(unit, this.#unit)) this.#unit ||= unit;
-    const converted = inUnit(value, unit, this.#unit);
+    if (unitsAgree(unit, this.unit)) this.unit ||= unit;
+    const converted = inUnit(value, unit, this.unit);
     if (!Number.isNaN(converted)) return converted;
-    return wrongUnit(cell, this.#unit, !unitsAgree(this.#format.unit ?? "", this.#unit));
+    return wrongUnit(cell, this.unit, !unitsAgree(this.#format.unit ?? "", this.unit));
   }
 
   #date(text: string): number | Refusal {

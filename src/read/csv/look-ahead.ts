@@ -66,7 +66,10 @@ export async function settleFormats(
   return formats.map((format, field) => {
     const isSettled =
       open.includes(field) &&
-      (format.type === "empty" || format.type === "text" || format.type === settled[field].type);
+      (format.type === "empty" ||
+        format.type === "text" ||
+        format.compact ||
+        format.type === settled[field].type);
     return isSettled ? { ...format, ...settled[field] } : format;
   });
 }

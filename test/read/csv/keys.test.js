@@ -93,3 +93,16 @@ test.each([
 ])("points that %s whole numbers far down may group thousands", async (_, cells) => {
   await expect(readAll(csvOf(cells))).rejects.toMatchObject({ code: "AMBIGUOUS" });
 });
+
+test("eight-digit identifiers that begin like dates are numbers, or else keep their digits", async () => {
+  const ids = Array.from({ length: 20_000 }, (_, row) => 20230101 + Math.floor(row / 100));
+  expect((await readAll(csvOf(ids))).columns[0]).toEqual(ids);
+  const cells = [...Array.from({ length: 20 }, (_, day) => String(20230101 + day)), "20230140"];
+  expect((await batchesOf(cells, "key"))[0].labels).toEqual(cells);
+});
+
+test("two currencies are refused although no batch holds both", async () => {
+  const bare = Array(30_000).fill("1.5");
+  const text = csvOf([...bare, "$2", ...bare, "£3"]);
+  await expect(readAll(text, { pieceBytes: 2 ** 16 })).rejects.toMatchObject({ place: { column: "id" } });
+});
