@@ -11,7 +11,7 @@ import {
   plane,
   STRIDE,
 } from "./block";
-import { productLow, sumError, upperHalf } from "./extended";
+import { productLow, productRemainder, sumError, upperHalf } from "./extended";
 import { gapOf } from "./matrix";
 
 /** `out` needs room for a whole last set of eight rows. */
@@ -52,16 +52,11 @@ function addDense(sums: usize, column: usize, coefficient: usize, gap: usize, by
   const upper = upperHalf(high);
   const lower = f64x2.sub(high, upper);
   const low = v128.load64_splat(coefficient + gap);
-  const upperBits = i64x2.splat(-1 << 27);
   const lows = column + plane;
-  // This is `productLow` with the coefficient split once. Against halves of 26 bits, a mask can split the values.
   for (let at: usize = 0; at < bytes; at += 16) {
     const value = v128.load(column + at);
-    const valueUpper = v128.and(value, upperBits);
-    const valueLower = f64x2.sub(value, valueUpper);
     const product = f64x2.mul(value, high);
-    const most = f64x2.add(f64x2.sub(f64x2.mul(valueUpper, upper), product), f64x2.mul(valueLower, upper));
-    const error = f64x2.add(f64x2.add(most, f64x2.mul(valueUpper, lower)), f64x2.mul(valueLower, lower));
+    const error = inline.always(productRemainder(value, upper, lower, product));
     const cross = f64x2.add(f64x2.mul(value, low), f64x2.mul(v128.load(lows + at), high));
     inline.always(addTerm(sums + at, product, f64x2.add(error, cross)));
   }

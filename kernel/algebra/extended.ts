@@ -12,14 +12,23 @@ export function upperHalf(a: v128): v128 {
   return f64x2.sub(spread, f64x2.sub(spread, a));
 }
 
-/** a × b − product, exactly, where product is the rounded a × b (Dekker). */
-export function productError(a: v128, b: v128, product: v128): v128 {
-  const aUpper = upperHalf(a);
-  const bUpper = upperHalf(b);
+/** The upper 26 bits by a mask. The rest has 27, so its products are exact only with the halves of `upperHalf`. */
+function truncated(a: v128): v128 {
+  return v128.and(a, i64x2.splat(-1 << 27));
+}
+
+/** a × (upper + lower) − near, for the halves of a number and a `near` that is close to their product with a. */
+export function productRemainder(a: v128, upper: v128, lower: v128, near: v128): v128 {
+  const aUpper = truncated(a);
   const aLower = f64x2.sub(a, aUpper);
-  const bLower = f64x2.sub(b, bUpper);
-  const most = f64x2.add(f64x2.sub(f64x2.mul(aUpper, bUpper), product), f64x2.mul(aUpper, bLower));
-  return f64x2.add(f64x2.add(most, f64x2.mul(aLower, bUpper)), f64x2.mul(aLower, bLower));
+  const most = f64x2.add(f64x2.sub(f64x2.mul(aUpper, upper), near), f64x2.mul(aLower, upper));
+  return f64x2.add(f64x2.add(most, f64x2.mul(aUpper, lower)), f64x2.mul(aLower, lower));
+}
+
+/** a × b − product, exactly, where product is the rounded a × b (Dekker). In a loop, `a` should be what stays. */
+export function productError(a: v128, b: v128, product: v128): v128 {
+  const upper = upperHalf(a);
+  return inline.always(productRemainder(b, upper, f64x2.sub(a, upper), product));
 }
 
 /** The low part of an extended product whose high part is `product`. */

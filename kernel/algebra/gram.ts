@@ -1,9 +1,8 @@
 // Inner products of a batch's features. They are summed in extended precision, however they are taken.
 import { BLOCK_ROWS, buildBlock, denseCount, highs, paddedBytes, plane, STRIDE } from "./block";
-import { combineBlock } from "./combine";
 import { addFamilyProducts, closeBins, openBins } from "./families";
 import { gapOf, mirror } from "./matrix";
-import { addProducts, addRow } from "./products";
+import { addProducts } from "./products";
 
 /**
  * Adds the inner products of `rows` rows to `gram`, which is packed to `width` columns and starts as zeros. See
@@ -29,35 +28,6 @@ export function innerProducts(
     buildBlock(start, count, weights, slices > 1);
     addFamilyProducts(start, count, slices > 1);
     addDenseProducts(gram, gap, paddedBytes(count), slices);
-  }
-  mirror(gram, gap, denseCount);
-  closeBins();
-}
-
-/**
- * The same in one slice, with the residual Σ vector[j] × feature j in place of the last dense feature. `gram` holds the
- * products of the other dense features already, and zeros in the rows from the last dense one on.
- */
-export function residualProducts(
-  gram: usize,
-  width: i32,
-  rows: i32,
-  weights: usize,
-  vector: usize,
-  size: i32,
-  bins: usize,
-  binCount: i32,
-): void {
-  const gap = gapOf(width);
-  const last = denseCount - 1;
-  const residual = highs + usize(last) * STRIDE;
-  openBins(gram, gap, bins, binCount);
-  for (let start = 0; start < rows; start += BLOCK_ROWS) {
-    const count = min(BLOCK_ROWS, rows - start);
-    buildBlock(start, count, weights, true);
-    combineBlock(residual, vector, size, start, count);
-    addFamilyProducts(start, count, false);
-    addRow(gram, gap, residual, highs, paddedBytes(count), last, 0, denseCount);
   }
   mirror(gram, gap, denseCount);
   closeBins();

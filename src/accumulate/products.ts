@@ -1,10 +1,8 @@
-import { ONE, type Sparse } from "../core/extended.ts";
-import { range } from "../core/numbers.ts";
-import type { Block } from "../design/block.ts";
+import { type Block, emptyBins } from "../design/block.ts";
 import { type Address, type Arena, withKernel } from "../wasm/algebra.ts";
-import { lastResidual } from "../wasm/cholesky.ts";
-import { congruence, type ExtendedMatrix, lengthOf, submatrix, takeMatrix } from "../wasm/matrix.ts";
+import { type ExtendedMatrix, lengthOf, takeMatrix } from "../wasm/matrix.ts";
 import { magnificationOf } from "./magnification.ts";
+import { throughResidual } from "./through-residual.ts";
 import { unpack } from "./unpack.ts";
 
 /** The most that rounding in the inner products may be magnified: at worst, 11 digits are left. */
@@ -69,38 +67,4 @@ function productsWith(arena: Arena, block: Block, weights: Address, slices: numb
     arena.kernel.innerProducts(gram, width, rows, weights, slices, emptyBins(arena, block), bins);
     return takeMatrix(arena, gram, size, width);
   });
-}
-
-function emptyBins(arena: Arena, { bins }: Block): Address {
-  return arena.zeros(arena.kernel.binBytes(bins) / 8);
-}
-
-/**
- * Square products for a block whose last dense feature y is nearly a combination Xb of the others, as with a high R².
- * The residual r = y − Xb is taken row by row in extended precision. It is far from any combination of X, so plain
- * doubles are enough for its products, and y = r + Xb then gives y's: Xᵀy = Xᵀr + XᵀXb. The rounding of XᵀX is in
- * Xᵀy too, and so it cancels when the fit is solved.
- */
-function throughResidual(
-  arena: Arena,
-  block: Block,
-  weights: Address,
-  plain: ExtendedMatrix,
-): ExtendedMatrix {
-  const { rows, dense, size, width, bins } = block;
-  const last = dense - 1;
-  const order = range(size).map((index) => (index + dense) % size);
-  const square = unpack(plain, block);
-  const residual = lastResidual(size === dense ? square : submatrix(square, order));
-  const packed = withKernel(() => {
-    const vector = arena.zeros(lengthOf(1, size));
-    for (let index = 0; index < size; index++) arena.doubles[vector / 8 + order[index]] = residual[index];
-    const gram = arena.zeros(lengthOf(size, width));
-    arena.doubles.set(plain.values.subarray(0, lengthOf(last, width)), gram / 8);
-    arena.kernel.residualProducts(gram, width, rows, weights, vector, size, emptyBins(arena, block), bins);
-    return takeMatrix(arena, gram, size, width);
-  });
-  const features = range(size).map((feature): Sparse => new Map().set(feature, ONE));
-  for (let index = 0; index < size - 1; index++) features[last].set(order[index], [-residual[index], 0]);
-  return congruence(unpack(packed, block), features);
 }

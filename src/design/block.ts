@@ -1,4 +1,4 @@
-import type { Arena } from "../wasm/algebra.ts";
+import type { Address, Arena } from "../wasm/algebra.ts";
 import type { Design } from "./design.ts";
 import type { Frame } from "./frame.ts";
 import type { Rows } from "./load-batch.ts";
@@ -10,6 +10,18 @@ export interface Block extends Packing {
   readonly rows: number;
   /** How many combinations of levels the kernel sums at a time: a power of two. */
   readonly bins: number;
+  /** Set where each feature after the constant is one atom, shifted and scaled. */
+  readonly linear?: readonly LinearFeature[];
+}
+
+export interface LinearFeature {
+  readonly column: Address;
+  readonly shift: number;
+  /** 1 / scale. */
+  readonly gain: number;
+  /** Of the column's values. */
+  readonly min: number;
+  readonly max: number;
 }
 
 /** Past this, combinations of levels share bins, so that the bins stay in the cache. */
@@ -26,11 +38,16 @@ export function describeBlock(
   const { monomials, families, sets } = design.features;
   const blank = rows.atoms.includes(0) ? arena.zeros(rows.count) : 0;
   const recipes: number[] = [];
+  const linear: LinearFeature[] = [];
   for (let feature = 1; feature < monomials.length; feature++) {
     const { atoms, parent } = monomials[feature];
     const atom = atoms[atoms.length - 1];
-    const column = rows.atoms[atom];
-    recipes.push(parent, column || blank, column ? frame.shift[atom] : 0, 1 / frame.scale[atom]);
+    const column = rows.atoms[atom] || blank;
+    const shift = column === blank ? 0 : frame.shift[atom];
+    const gain = 1 / frame.scale[atom];
+    recipes.push(parent, column, shift, gain);
+    if (parent === 0)
+      linear.push({ column, shift, gain, min: rows.extents.min[atom], max: rows.extents.max[atom] });
   }
   const packing = packingOf(design.features, found.strata);
   const indices = found.indices.map((strata) => arena.putIntegers(strata));
@@ -55,7 +72,12 @@ export function describeBlock(
   });
   describe(arena, packing, recipes, records);
   const bins = 2 ** Math.ceil(Math.log2(Math.min(combinations, rows.count, MOST_BINS) || 1));
-  return { ...packing, rows: rows.count, bins };
+  return {
+    ...packing,
+    rows: rows.count,
+    bins,
+    linear: linear.length === packing.size - 1 ? linear : undefined,
+  };
 }
 
 /** The same for columns that are features as they stand, after a constant. */
@@ -79,4 +101,9 @@ export function describeColumns(arena: Arena, columns: readonly Float64Array[]):
 function describe(arena: Arena, { dense, families }: Packing, recipes: number[], records: number[]): void {
   const room = arena.reserve(arena.kernel.blockBytes(dense) / 8);
   arena.kernel.describe(arena.put(recipes), dense, arena.putIntegers(records), families.length, room);
+}
+
+/** Room for the kernel to sum the families' products in. */
+export function emptyBins(arena: Arena, { bins }: Block): Address {
+  return arena.zeros(arena.kernel.binBytes(bins) / 8);
 }

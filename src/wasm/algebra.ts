@@ -28,6 +28,7 @@ export interface Kernel extends Heap {
     weights: Address,
     vector: Address,
     size: number,
+    linear: Address,
     bins: Address,
     binCount: number,
   ): void;

@@ -27,6 +27,18 @@ export function extendedEntry({ width, values }: ExtendedMatrix, row: number, co
   return [values[at], values[at + gapOf(width)]];
 }
 
+/** Sets an entry of a square matrix, and its mirror image. */
+export function setSymmetric(
+  { width, values }: ExtendedMatrix,
+  row: number,
+  column: number,
+  [high, low]: Extended,
+): void {
+  const gap = gapOf(width);
+  values[2 * row * gap + column] = values[2 * column * gap + row] = high;
+  values[(2 * row + 1) * gap + column] = values[(2 * column + 1) * gap + row] = low;
+}
+
 export function buildMatrix(
   height: number,
   width: number,
