@@ -5,7 +5,7 @@ import { Design } from "./design.ts";
 import { reservedColumns } from "./roles.ts";
 import type { DesignSpec } from "./spec.ts";
 
-type Wanted = Omit<DesignSpec, "formula"> & { readonly formula?: string };
+export type Wanted = Omit<DesignSpec, "formula"> & { readonly formula?: string };
 
 const SETTINGS = [
   "weights",
@@ -21,8 +21,22 @@ const SETTINGS = [
 
 let last: { readonly spec: Wanted; readonly design: Design } | undefined;
 
-/** The design for a spec. The last one is kept: many small fits, and every batch on a worker, ask for it again. */
+/** The design for a spec that has all the constants that its formula needs. */
 export function designFor(spec: Wanted): Design {
+  const design = draftFor(spec);
+  if (design.wanted.length === 0) return design;
+  const problem = `The model needs ${quote(design.wanted[0].name)} before it can take any row, and the rows cannot be read for it here.`;
+  throw new LeastsqError("NEEDS_ROWS", problem, {
+    remedy:
+      "Write the numbers out, as in I((x - 3) / 2) or ns(x, knots = c(2, 4), Boundary.knots = c(0, 9)).",
+  });
+}
+
+/**
+ * The design for a spec, which may still want statistics. The last one is kept: many small fits, and every batch on a
+ * worker, ask for it again.
+ */
+export function draftFor(spec: Wanted): Design {
   if (!last || !sameSpec(last.spec, spec)) {
     const formula = spec.formula ?? defaultFormula(spec);
     last = { spec, design: new Design({ ...spec, formula }) };
@@ -35,7 +49,7 @@ function sameSpec(a: Wanted, b: Wanted): boolean {
     a.formula === b.formula &&
     SETTINGS.every((name) => sameValue(a[name], b[name])) &&
     a.fields.length === b.fields.length &&
-    a.fields.every(({ name, type, incidental, na, unit, decimal, dateOrder }, index) => {
+    a.fields.every(({ name, type, incidental, na, unit, decimal, dateOrder, places, firstYear }, index) => {
       const other = b.fields[index];
       return (
         name === other.name &&
@@ -44,7 +58,9 @@ function sameSpec(a: Wanted, b: Wanted): boolean {
         sameValue(na, other.na) &&
         unit === other.unit &&
         decimal === other.decimal &&
-        dateOrder === other.dateOrder
+        dateOrder === other.dateOrder &&
+        places === other.places &&
+        firstYear === other.firstYear
       );
     })
   );

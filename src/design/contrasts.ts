@@ -1,7 +1,8 @@
 import { LeastsqError } from "../core/error.ts";
 import { type Extended, negate, ONE, type Sparse } from "../core/extended.ts";
 import { quote, suggest } from "../core/text.ts";
-import { ascending, type Design, type Part } from "./design.ts";
+import { byCodePoint } from "../formula/labels.ts";
+import { ascending, checkIdentified, type Design, type Part } from "./design.ts";
 import { checkWidth, indexStrata, type Strata } from "./features.ts";
 import type { Frame } from "./frame.ts";
 
@@ -63,11 +64,16 @@ export function designColumns(design: Design, observed: Observed): DesignColumns
   const write = (terms: readonly Choice[][]) =>
     terms.flatMap((choices, term) => choices.map((choice) => toColumn(choice, term)));
   const regressors = write(after(design.terms.slice(0, design.endogenous.length)));
-  const excluded = design.instruments.length;
+  const instruments =
+    design.instruments.length > 0 ? write(after(design.instruments).slice(0, design.instruments.length)) : [];
+  checkIdentified(
+    regressors.filter(({ term }) => term < design.endogenous.length).length,
+    instruments.length,
+  );
   const { label, atom } = design.response;
   return {
     predictors: design.intercept ? [INTERCEPT, ...regressors] : regressors,
-    instruments: excluded > 0 ? write(after(design.instruments).slice(0, excluded)) : [],
+    instruments,
     response: toColumn({ name: label, atoms: [atom], levels: [] }, -1),
     levels,
   };
@@ -84,13 +90,20 @@ function codeTerms(design: Design, terms: Design["terms"], levels: readonly stri
       if ("powers" in part) {
         options = part.powers.map(({ suffix, atoms }) => ({ name: part.label + suffix, atoms, levels: [] }));
       } else {
-        const { factor } = part;
+        const { factor, slope } = part;
+        const { indicators } = design.factors[factor];
         // A single level keeps its column, so that it is named as aliased instead of vanishing.
         const contrasts = constantSpanned && levels[factor].length > 1 && hasMargin(terms, index, part);
-        constantSpanned = true;
+        const chosen = indicators && (slope || indicators.omitted.length > 0);
+        const omitted = chosen ? indicators.omitted : levels[factor].slice(0, Number(contrasts));
+        constantSpanned ||= !chosen;
         options = levels[factor]
-          .slice(contrasts ? 1 : 0)
-          .map((label) => ({ name: part.label + label, atoms: [], levels: [{ factor, label }] }));
+          .filter((label) => !omitted.includes(label))
+          .map((label) => ({
+            name: (indicators?.prefix ?? part.label) + label + (slope ? `:${slope.label}` : ""),
+            atoms: slope?.atoms ?? [],
+            levels: [{ factor, label }],
+          }));
       }
       checkWidth(width + (choices.length || 1) * options.length);
       choices =
@@ -114,30 +127,31 @@ function hasMargin(terms: Design["terms"], index: number, factor: Part): boolean
 }
 
 function levelsOf(design: Design, observed: Observed, factor: number): string[] {
-  const { input, reference } = design.factors[factor];
-  const { name, type } = design.inputs[input];
-  const levels = observed.strata[design.features.set([factor])].flat();
-  levels.sort(type === "number" ? (a, b) => Number(a) - Number(b) : byCodePoint);
+  const { name, reference, indicators } = design.factors[factor];
+  const levels = observed.strata[design.features.set([factor])].flat().sort(levelOrder(design, factor));
   if (reference === undefined) return levels;
-  if (!levels.includes(reference)) {
+  const absent = (indicators?.omitted ?? [reference]).find((level) => !levels.includes(level));
+  if (absent !== undefined) {
     throw new LeastsqError(
       "UNKNOWN_LEVEL",
-      `The reference level ${quote(reference)} is in none of the rows used.`,
+      `The reference level ${quote(absent)} is in none of the rows used.`,
       {
         place: { column: name },
-        value: reference,
-        remedy: suggest(reference, levels),
+        value: absent,
+        remedy: suggest(absent, levels),
       },
     );
   }
   return [reference, ...levels.filter((level) => level !== reference)];
 }
 
-/** JavaScript's own order compares UTF-16 units, which puts emoji before some letters. */
-function byCodePoint(a: string, b: string): number {
-  let index = 0;
-  while (index < a.length && a[index] === b[index]) index++;
-  return (a.codePointAt(index) ?? -1) - (b.codePointAt(index) ?? -1);
+/** Numbers and intervals are in order of size, and anything else in order of code points. */
+export function levelOrder(design: Design, factor: number): (a: string, b: string) => number {
+  const { input, expression } = design.factors[factor];
+  if (expression?.kind === "cut")
+    return (a, b) => expression.labels.indexOf(a) - expression.labels.indexOf(b);
+  const type = expression ? expression.kind === "spell" && expression.type : design.inputs[input].type;
+  return type === "number" ? (a, b) => Number(a) - Number(b) || byCodePoint(a, b) : byCodePoint;
 }
 
 function columnWriter(design: Design, { frame, strata }: Observed, levels: readonly string[][]) {

@@ -1,40 +1,19 @@
+import { advice, option } from "../core/advice.ts";
 import { LeastsqError } from "../core/error.ts";
-import { LIMITS } from "../core/limits.ts";
-import { findField } from "../data/fields.ts";
+import { countOf } from "../core/text.ts";
 import type { CellOptions } from "../data/read-options.ts";
 import type { ColumnRequest, Field } from "../data/source.ts";
-import { columnsOf, expandFormula } from "../formula/expand.ts";
-import type { Expression, Variable } from "../formula/terms.ts";
-import { Features, type Strata } from "./features.ts";
-import { keyColumns, keyTexts, reservedColumns } from "./roles.ts";
+import { expandFormula } from "../formula/expand.ts";
+import { binary, type Expression } from "../formula/expression.ts";
+import type { Labelled, Statistic } from "../formula/terms.ts";
+import { type Atom, Atoms } from "./atoms.ts";
+import { checkWidth, Features, type Strata } from "./features.ts";
+import { type Input, Inputs, type Lag } from "./inputs.ts";
+import { type Factor, type Part, productsOf, toPart } from "./parts.ts";
+import { conditionOf, keyColumns, keyTexts, reservedColumns, valueOfRole } from "./roles.ts";
 import { type DesignSpec, fieldsToKeep } from "./spec.ts";
 
-/** A column to read. */
-export interface Input extends Omit<ColumnRequest, "field"> {
-  readonly name: string;
-}
-
-/** A number on each row: an input, or arithmetic on inputs. */
-export interface Atom {
-  readonly label: string;
-  readonly expression: Expression;
-  /** Set where the atom is an input as it stands. */
-  readonly input?: number;
-}
-
-export interface Factor {
-  readonly label: string;
-  /** Its column's name, or its label if it is computed. */
-  readonly name: string;
-  /** The first of `inputs`, which holds its levels unless it is computed. */
-  readonly input: number;
-  readonly inputs: readonly number[];
-  /** Set where the levels are computed. */
-  readonly expression?: Expression;
-  readonly reference?: string;
-  /** Set for `i()`, with the levels that get no column. */
-  readonly indicators?: { readonly omitted: readonly string[] };
-}
+export type { Atom, Factor, Input, Part };
 
 /** Identifier columns whose combinations number the levels of an effect, the clusters, the groups or the units. */
 export interface Key {
@@ -43,17 +22,11 @@ export interface Key {
   readonly inputs: readonly number[];
 }
 
-/** A variable of the formula: a factor, or one product of atoms for each of its columns. */
-export type Part = { readonly label: string } & (
-  | { readonly factor: number }
-  | { readonly powers: readonly { readonly suffix: string; readonly atoms: readonly number[] }[] }
-);
-
 /** A formula joined to the types of a table's columns. It holds no data, not even levels. */
 export class Design {
   readonly spec: DesignSpec;
-  readonly inputs: Input[] = [];
-  readonly atoms: Atom[] = [];
+  readonly inputs: readonly Input[];
+  readonly atoms: readonly Atom[];
   readonly factors: Factor[] = [];
   readonly features = new Features();
   /** False with absorbed effects, which span the constant. */
@@ -64,74 +37,111 @@ export class Design {
   readonly endogenous: readonly number[];
   /** The excluded instruments. */
   readonly instruments: readonly (readonly Part[])[];
+  readonly response: { readonly label: string; readonly atom: number; readonly monomial: number };
+  /** The atom of the weights, times the frequencies if there are any. */
+  readonly weights?: number;
+  /** The atom of the frequencies. */
+  readonly frequency?: number;
+  /** The condition that a fitted row meets. */
+  readonly subset?: Expression;
   readonly absorbed: readonly Key[];
   readonly clusters: readonly Key[];
   readonly by: readonly Key[];
   readonly panel?: Key;
   /** The atom of the time. */
   readonly time?: number;
-  /** Inputs that hold a column's value some steps of time earlier, or later where `steps` is negative. */
-  readonly lags: readonly { readonly name: string; readonly column: string; readonly steps: number }[] = [];
-  readonly response: { readonly label: string; readonly atom: number; readonly monomial: number };
-  /** The atom of the weights. */
-  readonly weights?: number;
-  /** The atom of the frequencies. */
-  readonly frequency?: number;
+  readonly lags: readonly Lag[];
   /** The input of the clusters. */
   readonly cluster?: number;
-  readonly #fields: readonly Field[];
-  readonly #fieldOf = new Map<string, Field>();
-  readonly #inputIndex = new Map<string, number>();
-  readonly #atomIndex = new Map<string, number>();
+  /** What must be found in the data before the design can be used. `prepareDesign` finds it. */
+  readonly wanted: readonly Statistic[];
+  readonly #inputs: Inputs;
+  readonly #atoms: Atoms;
+  /** The inputs that are factors only because they hold text. */
+  readonly #guessed: ReadonlySet<number>;
 
   constructor(spec: DesignSpec) {
-    const { formula, fields, weights, cluster } = spec;
-    this.#fields = fields;
-    const nameOf = (name: string) => this.#field(name).name;
-    const [weightName, clusterName, time] = [weights, cluster, spec.time].map((name) =>
-      name === undefined ? undefined : nameOf(name),
-    );
+    const { formula, fields, constants } = spec;
     const reserved = reservedColumns(spec);
-    const terms = expandFormula(formula, {
-      dot: fields
-        .filter(({ name, incidental }) => !incidental && !reserved.has(name))
-        .map(({ name }) => name),
-      resolve: nameOf,
-    });
+    const dot = fields
+      .filter(({ name, incidental }) => !incidental && !reserved.has(name))
+      .map(({ name }) => name);
+    const inputs = new Inputs(fields, dot, constants);
+    const atoms = new Atoms(inputs);
+    [this.#inputs, this.#atoms, this.inputs, this.atoms, this.lags] = [
+      inputs,
+      atoms,
+      inputs.list,
+      atoms.list,
+      inputs.lags,
+    ];
+
+    const terms = expandFormula(formula, inputs);
     this.intercept = terms.intercept && terms.absorbed.length === 0;
-    const parts = terms.variables.map((variable) => this.#part(variable));
+    const parts = terms.variables.map((variable) => toPart(variable, atoms, this.factors));
     const partsOf = (term: readonly number[]) => term.map((variable) => parts[variable]);
     this.terms = [...terms.endogenous, ...terms.terms].map(partsOf);
     this.endogenous = terms.endogenous.map((_, index) => index);
     this.instruments = terms.instruments.map(partsOf);
     for (const term of [...this.terms, ...this.instruments]) this.#include(term);
+    this.#checkInstruments();
+    const isGuess = terms.variables.flatMap((variable) =>
+      variable.kind === "factor" ? [variable.guessed] : [],
+    );
+    this.#guessed = new Set(this.factors.filter((_, factor) => isGuess[factor]).map(({ input }) => input));
     const { label, expression } = terms.response;
     // The response has an atom of its own, so that a pass can put other values in its place.
-    const atom = this.#atom(expression, label, "response");
+    const atom = atoms.add(expression, label, true);
     this.response = { label, atom, monomial: this.features.monomial([atom]) };
-    if (weightName !== undefined) this.weights = this.#columnAtom(weightName);
+
+    const weights = valueOfRole(inputs, spec.weights, "weights");
+    const frequency = valueOfRole(inputs, spec.frequency, "frequency");
+    [this.weights, this.frequency] = this.#weigh(weights, frequency);
     this.absorbed = terms.absorbed.map((columns) => this.#key(columns));
+    this.subset = spec.subset === undefined ? undefined : conditionOf(inputs, spec.subset);
+    if (this.subset) inputs.addAll(this.subset);
+    if (frequency && this.lags.length > 0) {
+      throw new LeastsqError(
+        "BAD_OPTION",
+        "A row that stands for several has no one place in time to lag from.",
+        {
+          remedy: advice`Leave out ${option("frequency")}, or give the counts as ${option("weights")}.`,
+        },
+      );
+    }
+
     // The roles that a summary can drop come last, so that every other atom and input keeps its place without them.
-    if (time !== undefined) this.time = this.#columnAtom(time);
+    const time = spec.time === undefined ? undefined : inputs.resolve(spec.time);
+    if (time !== undefined) this.time = atoms.column(time);
     const keyOf = (text: string) => this.#key(keyColumns(fields, text));
     if (spec.panel !== undefined) this.panel = keyOf(spec.panel);
     this.clusters = distinctKeys((spec.clusters ?? []).flatMap((text) => keyTexts(fields, text)).map(keyOf));
     this.by = distinctKeys((spec.by ?? []).map(keyOf));
-    if (clusterName !== undefined) {
-      // Spelling out numbers as labels would take longer than the fit.
-      const numeric = this.#field(clusterName).type === "number";
-      if (numeric) this.#columnAtom(clusterName);
-      this.cluster = this.#input(clusterName, numeric ? "number" : "label");
+    const cluster = spec.cluster === undefined ? undefined : inputs.resolve(spec.cluster);
+    if (cluster !== undefined) {
+      const numeric = inputs.typeOf(cluster) === "number";
+      if (numeric) atoms.column(cluster);
+      this.cluster = inputs.add(cluster, numeric ? "number" : "label");
+      atoms.required.add(this.cluster);
     }
+
+    this.wanted = [...inputs.wanted.values()];
+    const labelsOf = (keys: readonly Key[]) => (keys.length > 0 ? keys.map((key) => key.label) : undefined);
+    const roles = {
+      weights: weights?.label,
+      frequency: frequency?.label,
+      subset: spec.subset,
+      cluster,
+      clusters: labelsOf(this.clusters),
+      by: labelsOf(this.by),
+      time,
+      panel: this.panel?.label,
+      constants,
+    };
     this.spec = {
       formula,
-      fields: fieldsToKeep(fields, new Set(this.#fieldOf.values()), terms.usesDot),
-      ...(weightName !== undefined && { weights: weightName }),
-      ...(clusterName !== undefined && { cluster: clusterName }),
-      ...(time !== undefined && { time }),
-      ...(this.panel && { panel: this.panel.label }),
-      ...(this.clusters.length > 0 && { clusters: this.clusters.map(({ label }) => label) }),
-      ...(this.by.length > 0 && { by: this.by.map(({ label }) => label) }),
+      fields: fieldsToKeep(fields, new Set(inputs.named.values()), terms.usesDot),
+      ...Object.fromEntries(Object.entries(roles).filter(([, value]) => value !== undefined)),
     };
   }
 
@@ -141,9 +151,9 @@ export class Design {
    */
   forSummary(): Design {
     const { cluster, clusters, by, time, panel, ...rest } = this.spec;
+    if (!(cluster ?? clusters ?? by ?? time ?? panel)) return this;
     const kept = this.lags.length > 0 ? { ...rest, time, panel } : rest;
     const [before, after] = [this.spec, kept].map(reservedColumns);
-    if (!(cluster ?? clusters ?? by ?? time ?? panel)) return this;
     // They are marked as incidental so that `.` still leaves them out.
     const fields = rest.fields.map((field) =>
       before.has(field.name) && !after.has(field.name) ? { ...field, incidental: true } : field,
@@ -153,12 +163,11 @@ export class Design {
 
   /** Where a table has these inputs. They are read as the types that the design was built on. */
   request(fields: readonly Field[], inputs: readonly Input[] = this.inputs): ColumnRequest[] {
-    return inputs.map(({ name, type, as }) => ({
-      field: findField(fields, name),
-      type,
-      as,
-      like: this.#fieldOf.get(name),
-    }));
+    const requests = this.#inputs.request(fields, inputs);
+    if (inputs !== this.inputs) return requests;
+    return requests.map((request, input) =>
+      this.#guessed.has(input) ? { ...request, guessed: true } : request,
+    );
   }
 
   /** So that new rows are read as the fitted ones were: −200 stays missing, and a level "NA" stays a level. */
@@ -168,107 +177,72 @@ export class Design {
     return { decimal, dateOrder, na: missing.length > 0 ? missing : undefined, keep: [...levels] };
   }
 
-  /** The atom that holds a column which some expression uses. */
+  /** The atom that holds a numeric column, or −1. A column that may be missing in a fitted row has none. */
   atomOf(column: string): number {
-    return this.#atomIndex.get(`column ${column}`) ?? -1;
+    return this.#atoms.find(column);
+  }
+
+  /** Whether a row is dropped wherever this input is missing. */
+  requires(input: number): boolean {
+    return this.#atoms.required.has(input);
   }
 
   /** The inputs that an expression of this design reads. */
   inputsOf(expression: Expression): number[] {
-    return columnsOf(expression).map((name) => this.#input(name, "number"));
+    return this.#inputs.addAll(expression);
   }
 
   /** The columns of the data that a variable reads. */
   columnsOf(part: Part): string[] {
-    if ("factor" in part) return [this.inputs[this.factors[part.factor].input].name];
-    return part.powers[0].atoms.flatMap((atom) => columnsOf(this.atoms[atom].expression));
-  }
-
-  #field(name: string): Field {
-    const field = this.#fields[findField(this.#fields, name)];
-    this.#fieldOf.set(field.name, field);
-    return field;
-  }
-
-  #input(name: string, as: Input["as"]): number {
-    const known = this.#inputIndex.get(`${as} ${name}`);
-    if (known !== undefined) return known;
-    const { type } = this.#field(name);
-    if (as === "number" && type === "text") {
-      throw new LeastsqError("BAD_VALUE", "This column holds text, but the model needs numbers from it.", {
-        place: { column: name },
-        remedy: 'Name a numeric column in its place, as in the formula "price ~ area + district".',
-      });
-    }
-    const fallback = as === "number" ? "number" : "text";
-    this.#inputIndex.set(`${as} ${name}`, this.inputs.length);
-    return this.inputs.push({ name, as, type: type === "empty" ? fallback : type }) - 1;
+    const numeric = productsOf(part)[0].flatMap((atom) => this.atoms[atom].inputs);
+    const inputs = "factor" in part ? [...this.factors[part.factor].inputs, ...numeric] : numeric;
+    return inputs.map((input) => this.inputs[input].name);
   }
 
   #key(columns: readonly string[]): Key {
-    return { label: columns.join("^"), inputs: columns.map((name) => this.#input(name, "key")) };
+    const inputs = columns.map((name) => this.#inputs.add(name, "key"));
+    for (const input of inputs) this.#atoms.required.add(input);
+    return { label: columns.join("^"), inputs };
   }
 
-  #columnAtom(name: string): number {
-    return this.#atom({ kind: "column", name }, name, `column ${name}`);
+  #weigh(weights?: Labelled, frequency?: Labelled): (number | undefined)[] {
+    const counts = frequency && this.#atoms.add(frequency.expression, frequency.label);
+    if (!weights) return [counts, counts];
+    const product = frequency ? binary("*", weights.expression, frequency.expression) : weights.expression;
+    return [this.#atoms.add(product, weights.label), counts];
   }
 
-  #atom(expression: Expression, label: string, key: string): number {
-    const known = this.#atomIndex.get(key);
-    if (known !== undefined) return known;
-    const input = expression.kind === "column" ? this.#input(expression.name, "number") : undefined;
-    if (input === undefined) for (const name of columnsOf(expression)) this.#columnAtom(name);
-    this.#atomIndex.set(key, this.atoms.length);
-    return this.atoms.push({ label, expression, input }) - 1;
-  }
-
-  /** Whole powers and products are kept apart, so that they are taken after shifting and lose no digits. */
-  #product(expression: Expression, label: string, most: number): number[] {
-    if (expression.kind === "column") return [this.#columnAtom(expression.name)];
-    const degree = degreeOf(expression);
-    if (expression.kind !== "binary" || degree === 1 || degree > most) {
-      return [this.#atom(expression, label, JSON.stringify(expression))];
-    }
-    const left = this.#product(expression.left, label, most);
-    if (expression.operator === "^") return repeat(left, degree / left.length);
-    return [...left, ...this.#product(expression.right, label, most)];
-  }
-
-  #part(variable: Variable): Part {
-    const { label } = variable;
-    if (variable.kind === "factor") return this.#factor(label, variable.column, variable.reference);
-    const { expression } = variable;
-    if (variable.kind === "poly") {
-      const atoms = this.#product(expression, label, 1);
-      const powers = Array.from({ length: variable.degree }, (_, index) => ({
-        suffix: variable.degree === 1 ? "" : String(index + 1),
-        atoms: repeat(atoms, index + 1),
-      }));
-      return { label, powers };
-    }
-    if (expression.kind === "column" && ["text", "boolean"].includes(this.#field(expression.name).type)) {
-      return this.#factor(label, expression.name);
-    }
-    return {
-      label,
-      powers: [{ suffix: "", atoms: this.#product(expression, label, LIMITS.polynomialDegree) }],
-    };
-  }
-
-  #factor(label: string, column: string, reference?: string): Part {
-    const input = this.#input(column, "label");
-    return {
-      label,
-      factor: this.factors.push({ label, name: column, input, inputs: [input], reference }) - 1,
-    };
-  }
-
-  /** The highest powers of a term cover its other columns, which divide them. */
+  /** Adds the features of a term. A polynomial's highest power covers the others, which divide it. */
   #include(term: readonly Part[]): void {
-    const factors = term.flatMap((part) => ("factor" in part ? [part.factor] : []));
-    const atoms = term.flatMap((part) => ("powers" in part ? part.powers[part.powers.length - 1].atoms : []));
-    this.features.include(factors.sort(ascending), atoms.sort(ascending));
+    const factors = term.flatMap((part) => ("factor" in part ? [part.factor] : [])).sort(ascending);
+    let products: (readonly number[])[] = [[]];
+    for (const part of term) {
+      const own = productsOf(part);
+      const highest = own[own.length - 1].length > own[0].length ? own.slice(-1) : own;
+      checkWidth(products.length * highest.length);
+      products = highest.flatMap((atoms) => products.map((product) => [...product, ...atoms]));
+    }
+    for (const product of products) this.features.include(factors, product.toSorted(ascending));
   }
+
+  /** Refuses before any row is read, unless a factor among the instruments may yet have enough levels. */
+  #checkInstruments(): void {
+    if (this.instruments.flat().some((part) => "factor" in part)) return;
+    const width = (terms: Design["terms"]) =>
+      terms.reduce(
+        (total, term) => total + term.reduce((count, part) => count * productsOf(part).length, 1),
+        0,
+      );
+    checkIdentified(width(this.terms.slice(0, this.endogenous.length)), width(this.instruments));
+  }
+}
+
+export function checkIdentified(endogenous: number, instruments: number): void {
+  if (instruments >= endogenous) return;
+  const problem = `There are ${endogenous} endogenous columns and only ${countOf(instruments, "instrument")}, so their effects cannot be told apart.`;
+  throw new LeastsqError("BAD_FORMULA", problem, {
+    remedy: "Give at least one instrument for each, as in y ~ x | p + q ~ z1 + z2.",
+  });
 }
 
 function distinctKeys(keys: readonly Key[]): Key[] {
@@ -278,18 +252,4 @@ function distinctKeys(keys: readonly Key[]): Key[] {
 
 export function ascending(a: number, b: number): number {
   return a - b;
-}
-
-function repeat(atoms: readonly number[], times: number): number[] {
-  return Array.from({ length: times }, () => atoms).flat();
-}
-
-/** How many values an expression multiplies; 1 for anything but a product or a whole power. */
-function degreeOf(expression: Expression): number {
-  if (expression.kind !== "binary" || columnsOf(expression.left).length === 0) return 1;
-  const { operator, left, right } = expression;
-  if (operator === "*" && columnsOf(right).length > 0) return degreeOf(left) + degreeOf(right);
-  const wholePower =
-    operator === "^" && right.kind === "number" && Number.isInteger(right.value) && right.value > 1;
-  return wholePower ? degreeOf(left) * right.value : 1;
 }

@@ -1,10 +1,18 @@
-import { LeastsqError, type Place } from "../core/error.ts";
+import type { Place } from "../core/error.ts";
 import type { Batch, Column, LabelColumn } from "../data/source.ts";
-import { columnsOf } from "../formula/expand.ts";
+import type { Evaluator } from "../formula/evaluate.ts";
+import type { Expression } from "../formula/expression.ts";
 import type { Address, Arena } from "../wasm/algebra.ts";
-import type { Atom, Design, Input } from "./design.ts";
-import { evaluate } from "./evaluate.ts";
+import type { Design } from "./design.ts";
+import { blameMissing, checkFrequencies, undefinedAt } from "./faults.ts";
 import type { Extents } from "./frame.ts";
+import { evaluatorOf } from "./inputs.ts";
+import { Marks } from "./marks.ts";
+import { pickColumn, pickIntegers } from "./pick.ts";
+import { Ranges } from "./ranges.ts";
+import { selectRows } from "./subset.ts";
+
+export { pickColumn };
 
 /** Rows of a batch, in the kernel's memory. */
 export interface Rows {
@@ -36,75 +44,160 @@ export interface UsableRows extends Rows {
   readonly excluded: number;
 }
 
-/** Copies a batch into the kernel, leaves out incomplete and weightless rows, and applies transforms. */
+/**
+ * Copies a batch into the kernel, leaves out the rows that are outside the subset, incomplete or weightless, and
+ * computes the atoms and factors. With `given` columns, as for a prediction, there is no subset, and whatever lacks one
+ * of its inputs is passed over.
+ */
 export function loadRows(
   arena: Arena,
   design: Design,
   batch: Batch,
-  columns: readonly (Column | undefined)[] = batch.columns,
+  given?: readonly (Column | undefined)[],
 ): UsableRows {
-  const ranges = new Ranges(arena);
-  const missing = design.inputs.map(() => 0);
-  // Most batches are complete, so rows are marked only once a sum shows a NaN.
-  let marks: Address = 0;
-  const markAddress = () => {
-    marks ||= arena.zeros(Math.ceil(batch.length / 8));
-    return marks;
-  };
-  const markBytes = () => {
-    const address = markAddress();
-    return new Uint8Array(arena.doubles.buffer, address, batch.length);
-  };
+  const selection = design.subset && !given ? selectRows(design.subset, design.inputs, batch) : undefined;
+  const picks = selection && selection.picks.length < batch.length ? selection.picks : undefined;
+  const missing = selection?.missing ?? design.inputs.map(() => 0);
+  const columns = given ?? batch.columns;
+  const marks = new Marks(arena, picks?.length ?? batch.length);
+  const all = screen(arena, design, { columns, picks, locate: (row) => batch.locate(row) }, marks, missing);
+  const zeroWeight = markWeightless(arena, design, all, marks);
 
+  const usable = marks.any ? marks.unmarked() : undefined;
+  const rows = usable ? pickRows(arena, all, usable, true) : all;
+  const kept = picks && usable ? pickIntegers(picks, usable) : (picks ?? usable);
+  const atoms = computeLate(arena, design, rows, columns);
+  const fault = firstUndefined(arena, design, { ...rows, atoms });
+  if (fault) {
+    const row = kept ? kept[fault.row] : fault.row;
+    const cells = evaluatorOf(design.inputs, batch.length, (input) => columns[input] as Column);
+    throw undefinedAt(fault.label, fault.expression, cells, row, batch.locate(row));
+  }
+  return Object.assign(rows, { atoms, kept, missing, zeroWeight, excluded: selection?.excluded ?? 0 });
+}
+
+/** A batch's columns, and those of its rows that the subset picks. */
+interface Picked {
+  readonly columns: readonly (Column | undefined)[];
+  readonly picks?: Int32Array;
+  locate(row: number): Place;
+}
+
+/** Loads the picked rows with all that decides whether they are complete, and marks and counts those that are not. */
+function screen(
+  arena: Arena,
+  design: Design,
+  { columns, picks, locate }: Picked,
+  marks: Marks,
+  missing: number[],
+): Rows {
+  const count = marks.rows;
+  const ranges = new Ranges(arena);
+  const list = picks ? arena.putIntegers(picks) : 0;
+  const counted = new Set<number>();
   const atoms = design.atoms.map(({ input }, atom) => {
     const values = input === undefined ? undefined : (columns[input] as Float64Array | undefined);
     const address = values ? arena.put(values) : 0;
-    if (!ranges.measure(atom, address, batch.length) && input !== undefined) {
-      missing[input] = arena.kernel.markMissing(address, batch.length, markAddress());
+    if (address && list) arena.kernel.gather(address, address, list, count);
+    // The response may be a second atom of one input.
+    if (!ranges.measure(atom, address, count) && input !== undefined && !counted.has(input)) {
+      missing[input] += marks.markNumbers(address);
+      counted.add(input);
     }
     return address;
   });
-  const readAs = (kind: Input["as"]) =>
-    design.inputs.map(({ as }, input) => (as === kind ? columns[input] : undefined));
-  const labels = readAs("label") as (LabelColumn | undefined)[];
-  const keys = readAs("key");
-  design.inputs.forEach(({ as }, input) => {
+  const picked = picks ? [] : [...columns];
+  const columnAt = (input: number) => {
     const column = columns[input];
-    if (!column || as === "number") return;
-    if ("codes" in column) {
-      if (column.codes.includes(-1)) missing[input] = markUnlabelled(column.codes, markBytes());
-    } else if (column.includes(Number.NaN)) {
-      missing[input] = arena.kernel.markMissing(arena.put(column), batch.length, markAddress());
-    }
-  });
-  const weights = design.weights === undefined ? 0 : atoms[design.weights];
-  let zeroWeight = 0;
-  if (design.weights !== undefined && weights && (marks || ranges.min[design.weights] <= 0)) {
-    const bytes = markBytes();
-    const { label } = design.atoms[design.weights];
-    zeroWeight = markWeightless(arena.view(weights, batch.length), bytes, label, batch);
+    if (column && picks) picked[input] ??= pickColumn(column, picks);
+    return picked[input];
+  };
+  const labels = design.inputs.map(({ as }, input) =>
+    as === "label" ? (columnAt(input) as LabelColumn) : undefined,
+  );
+  const keys = design.inputs.map(({ as }, input) => (as === "key" ? columnAt(input) : undefined));
+  for (let input = 0; input < missing.length; input++) {
+    const column = labels[input] ?? keys[input];
+    if (column && design.requires(input)) missing[input] += marks.markCells(column);
   }
 
-  const all: Rows = {
-    count: batch.length,
+  const evaluator = evaluatorOf(design.inputs, count, (input) => columnAt(input) as Column);
+  const markMissing = (expression: Expression) =>
+    blameMissing(expression, design.inputs, evaluator, marks.markNew(evaluator.missing(expression)), missing);
+  design.atoms.forEach(({ early, input, inputs, expression }, atom) => {
+    const weighs = atom === design.weights || atom === design.frequency;
+    if (input !== undefined || !(early || weighs) || !inputs.every((at) => columns[at])) return;
+    atoms[atom] = compute(arena, evaluator, expression);
+    if (!ranges.measure(atom, atoms[atom], count)) markMissing(expression);
+  });
+  const factors = design.factors.map(({ expression, input }) => {
+    const column = expression ? evaluator.labels(expression) : (labels[input] as LabelColumn);
+    if (expression && column.codes.includes(-1)) markMissing(expression);
+    return column;
+  });
+  const [weights, frequency] = [design.weights, design.frequency].map((atom) =>
+    atom === undefined ? 0 : atoms[atom],
+  );
+  return {
+    count,
     atoms,
     weights,
-    frequency: 0,
-    factors: design.factors.map(({ input }) => labels[input] as LabelColumn),
+    frequency,
+    factors,
     labels,
     keys,
     extents: ranges,
-    locate: (row) => batch.locate(row),
+    locate: (row) => locate(picks ? picks[row] : row),
   };
-  const kept = marks ? unmarked(markBytes()) : undefined;
-  const rows = kept ? pickRows(arena, all, kept, true) : all;
-  return Object.assign(rows, {
-    atoms: transform(arena, design, rows),
-    kept,
-    missing,
-    zeroWeight,
-    excluded: 0,
+}
+
+function compute(arena: Arena, evaluator: Evaluator, expression: Expression): Address {
+  const address = arena.reserve(evaluator.rows);
+  evaluator.numbers(expression, arena.view(address, evaluator.rows));
+  return address;
+}
+
+/** Checks the weights and frequencies, then marks and counts the complete rows whose weight is 0. */
+function markWeightless(arena: Arena, design: Design, rows: Rows, marks: Marks): number {
+  const placeIn = (atom: number) => (row: number) => ({
+    ...rows.locate(row),
+    column: design.atoms[atom].label,
   });
+  if (design.frequency !== undefined && rows.frequency) {
+    const marked = marks.any ? marks.bytes() : undefined;
+    checkFrequencies(arena.view(rows.frequency, rows.count), marked, placeIn(design.frequency));
+  }
+  if (design.weights === undefined || !rows.weights) return 0;
+  const positive = !marks.any && rows.extents.min[design.weights] > 0;
+  return positive ? 0 : marks.markWeightless(rows.weights, placeIn(design.weights));
+}
+
+/** The atoms, with the plain arithmetic filled in. It is left until now so that it is done on usable rows alone. */
+function computeLate(arena: Arena, design: Design, rows: Rows, columns: Picked["columns"]): Address[] {
+  const atoms = [...rows.atoms];
+  const evaluator = evaluatorOf(design.inputs, rows.count, (input) =>
+    arena.view(atoms[design.atomOf(design.inputs[input].name)], rows.count),
+  );
+  design.atoms.forEach(({ early, input, inputs, expression }, atom) => {
+    if (input !== undefined || early || atoms[atom] || !inputs.every((at) => columns[at])) return;
+    atoms[atom] = compute(arena, evaluator, expression);
+    (rows.extents as Ranges).measure(atom, atoms[atom], rows.count);
+  });
+  return atoms;
+}
+
+/** The first atom or factor that is infinite or undefined on a usable row, and that row. */
+function firstUndefined(arena: Arena, design: Design, rows: Rows) {
+  for (const [atom, { label, expression }] of design.atoms.entries()) {
+    if (!(rows.extents as Ranges).suspect[atom]) continue;
+    const row = arena.view(rows.atoms[atom], rows.count).findIndex((value) => !Number.isFinite(value));
+    if (row >= 0) return { label, expression, row };
+  }
+  for (const [factor, { label, expression }] of design.factors.entries()) {
+    const row = expression ? rows.factors[factor].codes.indexOf(-1) : -1;
+    if (expression && row >= 0) return { label, expression, row };
+  }
+  return undefined;
 }
 
 /** Some of the rows. In place, the picks must ascend and the given rows are used up. */
@@ -117,14 +210,14 @@ export function pickRows(arena: Arena, rows: Rows, picks: Int32Array, inPlace = 
     ranges.measure(atom, target, picks.length);
     return target;
   });
-  const labels = rows.labels.map((column) => column && { ...column, codes: pickCodes(column.codes, picks) });
+  const labels = rows.labels.map((column) => column && pickColumn(column, picks));
   const weights = rows.weights && atoms[rows.atoms.indexOf(rows.weights)];
   return {
     count: picks.length,
     atoms,
     weights,
     frequency: rows.frequency && atoms[rows.atoms.indexOf(rows.frequency)],
-    factors: rows.factors.map((column) => labels[rows.labels.indexOf(column)] as LabelColumn),
+    factors: rows.factors.map((column) => labels[rows.labels.indexOf(column)] ?? pickColumn(column, picks)),
     labels,
     keys: rows.keys.map((column) => column && pickColumn(column, picks)),
     extents: ranges,
@@ -139,124 +232,6 @@ export function expandedCount(arena: Arena, { frequency, count }: Rows): number 
   let total = 0;
   for (let row = 0; row < count; row++) total += counts[row];
   return total;
-}
-
-class Ranges implements Extents {
-  readonly min: number[] = [];
-  readonly max: number[] = [];
-  readonly mean: number[] = [];
-  /** Atoms that may hold a NaN or an infinity. */
-  readonly suspect: boolean[] = [];
-  readonly #arena: Arena;
-  readonly #out: Address;
-
-  constructor(arena: Arena) {
-    this.#arena = arena;
-    this.#out = arena.reserve(3);
-  }
-
-  /** Returns whether the values are all finite. */
-  measure(atom: number, column: Address, rows: number): boolean {
-    const { kernel, doubles } = this.#arena;
-    const at = this.#out / 8;
-    if (column && rows > 0) kernel.measure(column, rows, this.#out);
-    else doubles.fill(0, at, at + 3);
-    this.min[atom] = doubles[at];
-    this.max[atom] = doubles[at + 1];
-    this.suspect[atom] = !Number.isFinite(doubles[at + 2]);
-    // A sum of finite values can overflow too.
-    this.mean[atom] = this.suspect[atom]
-      ? doubles[at] / 2 + doubles[at + 1] / 2
-      : doubles[at + 2] / (rows || 1);
-    return !this.suspect[atom];
-  }
-}
-
-/** Fills in the atoms that are arithmetic, and refuses any value that is not finite. */
-function transform(arena: Arena, design: Design, rows: Rows): Address[] {
-  const ranges = rows.extents as Ranges;
-  const atoms = [...rows.atoms];
-  const column = (name: string) => arena.view(atoms[design.atomOf(name)], rows.count);
-  design.atoms.forEach((atom, index) => {
-    if (atom.input === undefined && columnsOf(atom.expression).every((name) => atoms[design.atomOf(name)])) {
-      atoms[index] = arena.reserve(rows.count);
-      arena.view(atoms[index], rows.count).set(evaluate(atom.expression, rows.count, column));
-      ranges.measure(index, atoms[index], rows.count);
-    }
-    if (!ranges.suspect[index]) return;
-    const values = arena.view(atoms[index], rows.count);
-    const row = values.findIndex((value) => !Number.isFinite(value));
-    if (row >= 0) throw notFinite(atom, values[row], rows.locate(row), (name) => column(name)[row]);
-  });
-  return atoms;
-}
-
-function notFinite(atom: Atom, value: number, place: Place, cell: (name: string) => number): LeastsqError {
-  if (atom.input !== undefined) {
-    return new LeastsqError("BAD_VALUE", `The value is ${value}, which cannot be fitted.`, {
-      place: { ...place, column: atom.label },
-      value,
-      remedy: "Correct it, or leave the cell empty to drop the row.",
-    });
-  }
-  const names = columnsOf(atom.expression);
-  const cells = names.map((name) => `${name} = ${cell(name)}`).join(", ");
-  return new LeastsqError("BAD_VALUE", `${atom.label} is undefined${cells && ` at ${cells}`}.`, {
-    place: { ...place, column: names[0] },
-    value: names.length > 0 ? cell(names[0]) : value,
-    remedy:
-      "Correct or remove the row, or use a transform that is defined there, such as log1p for log at 0.",
-  });
-}
-
-function markUnlabelled(codes: Int32Array, marks: Uint8Array): number {
-  let count = 0;
-  for (let row = 0; row < codes.length; row++) {
-    if (codes[row] >= 0) continue;
-    marks[row] = 1;
-    count++;
-  }
-  return count;
-}
-
-function markWeightless(weights: Float64Array, marks: Uint8Array, column: string, batch: Batch): number {
-  let count = 0;
-  for (let row = 0; row < weights.length; row++) {
-    if (weights[row] > 0 || marks[row]) continue;
-    if (weights[row] < 0) {
-      throw new LeastsqError("BAD_VALUE", `The weight is ${weights[row]}.`, {
-        place: { ...batch.locate(row), column },
-        value: weights[row],
-        remedy: "Weights must be positive, or 0 to leave a row out.",
-      });
-    }
-    marks[row] = 1;
-    count++;
-  }
-  return count;
-}
-
-function unmarked(marks: Uint8Array): Int32Array {
-  const rows = new Int32Array(marks.length);
-  let count = 0;
-  for (let row = 0; row < marks.length; row++) {
-    rows[count] = row;
-    count += 1 - marks[row];
-  }
-  return rows.subarray(0, count);
-}
-
-export function pickColumn(column: Column, picks: Int32Array): Column {
-  if ("codes" in column) return { ...column, codes: pickCodes(column.codes, picks) };
-  const picked = new Float64Array(picks.length);
-  for (let row = 0; row < picks.length; row++) picked[row] = column[picks[row]];
-  return picked;
-}
-
-function pickCodes(codes: Int32Array, picks: Int32Array): Int32Array {
-  const picked = new Int32Array(picks.length);
-  for (let row = 0; row < picks.length; row++) picked[row] = codes[picks[row]];
-  return picked;
 }
 
 /** Values of the kept rows at their positions in the batch, with NaN between. */

@@ -1,5 +1,12 @@
 import { cleanText, findField, looseText } from "../data/fields.ts";
 import type { Field } from "../data/source.ts";
+import { contextIn } from "../formula/compile.ts";
+import type { Expression } from "../formula/expression.ts";
+import { Scope } from "../formula/scope.ts";
+import { parseExpression, quoteName, type Subject } from "../formula/syntax.ts";
+import type { Labelled } from "../formula/terms.ts";
+import { checkReads, toNumber } from "../formula/variables.ts";
+import type { Inputs } from "./inputs.ts";
 import type { DesignSpec } from "./spec.ts";
 
 /** Whether the text is a column's name, which comes before any other reading of it. */
@@ -30,4 +37,33 @@ export function reservedColumns(spec: Omit<DesignSpec, "formula">): Set<string> 
   const values = [weights, frequency, time].filter((text) => text !== undefined && isColumn(fields, text));
   const keys = [...values, panel, cluster, ...clusters.flatMap((text) => keyTexts(fields, text)), ...by];
   return new Set(keys.flatMap((text) => (text === undefined ? [] : keyColumns(fields, text))));
+}
+
+/** The weights or the frequencies: a column, or else arithmetic. The label is what a spec keeps. */
+export function valueOfRole(
+  inputs: Inputs,
+  text: string | undefined,
+  subject: Subject,
+): Labelled | undefined {
+  if (text === undefined) return undefined;
+  // Text without an operator can only be a name, and is then best told what it may be a misspelling of.
+  if (isColumn(inputs.fields, text) || !/[-+*/^(`<>=!&|%]/.test(text)) {
+    const name = inputs.resolve(text);
+    return { label: name, expression: { kind: "column", name } };
+  }
+  const scope = new Scope(text, inputs, subject);
+  return { label: text, expression: toNumber(parseExpression(text, scope.fail), scope).expression };
+}
+
+/** The condition of a subset. */
+export function conditionOf(inputs: Inputs, text: string): Expression {
+  const source = isColumn(inputs.fields, text) ? quoteName(inputs.resolve(text)) : text;
+  const scope = new Scope(source, inputs, "subset");
+  const tree = parseExpression(source, scope.fail);
+  const { expression, type } = contextIn(scope).value(tree);
+  // R would take numbers here as the positions of rows.
+  if (type !== "boolean")
+    scope.fail(0, "this is not a condition.", 'Compare it, as in x > 0, x == 1 or g == "a".');
+  checkReads(expression, tree, scope);
+  return expression;
 }

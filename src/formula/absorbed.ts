@@ -1,5 +1,6 @@
+import type { Scope } from "./scope.ts";
 import type { Syntax } from "./syntax.ts";
-import type { Scope } from "./variables.ts";
+import { isFactorCall } from "./variables.ts";
 
 /** The columns of each effect in `firm + state^year`. An effect that is written twice counts once. */
 export function absorbedEffects(part: Syntax, scope: Scope): string[][] {
@@ -25,9 +26,9 @@ function joinedBy(signs: readonly string[], node: Syntax): Syntax[] {
 }
 
 function identifier(node: Syntax, scope: Scope): string {
-  const { kind, text, operands } = node;
+  const { kind, operands } = node;
   if (kind === "name") return scope.column(node);
-  const wrapped = kind === "call" && ["factor", "as.factor", "C"].includes(text) && operands.length === 1;
+  const wrapped = isFactorCall(node) && operands.length === 1;
   if (wrapped) return identifier(operands[0], scope);
   return scope.fail(
     node.at,

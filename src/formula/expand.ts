@@ -1,10 +1,11 @@
-import { LeastsqError } from "../core/error.ts";
 import { LIMITS } from "../core/limits.ts";
 import { formatCount, printable, quote } from "../core/text.ts";
 import { absorbedEffects } from "./absorbed.ts";
-import { backtickRemedy, failIn, parse, quoteName, type Syntax } from "./syntax.ts";
+import { columnsOf } from "./expression.ts";
+import { holdsPlaceholder, Scope } from "./scope.ts";
+import { CONDITION_REMEDY, type Fail, isComparison, parse, quoteName, type Syntax } from "./syntax.ts";
 import type { Columns, Terms, Variable } from "./terms.ts";
-import { columnsOf, type Scope, toExpression, toVariable } from "./variables.ts";
+import { columnVariable, expressionsOf, toNumber, toVariables } from "./variables.ts";
 
 export { columnsOf, quoteName };
 
@@ -18,13 +19,13 @@ const WORK_LIMIT = 1_000 * LIMITS.modelColumns;
  * Reads a formula as R's `terms` does. The text is parsed, never run.
  *
  * @example
- * expandFormula("y ~ a * b", { dot: ["a", "b", "y"], resolve: (name) => name }).terms; // [[0], [1], [0, 1]]
+ * expandFormula("y ~ a * b", columns).terms; // [[0], [1], [0, 1]]
  */
 export function expandFormula(text: string, columns: Columns): Terms {
-  const scope = scopeOf(text, columns);
-  const { fail } = scope;
+  const scope = new Scope(text, columns);
+  const fail: Fail = scope.fail;
   const [left, right, effects, instrumented, instrumenting] = parse(text, fail);
-  const [expression, label] = toExpression(left, scope);
+  const { expression, label } = toNumber(left, scope);
   const absorbed = effects ? absorbedEffects(effects, scope) : [];
   /** The columns that `.` leaves out. */
   const taken = new Set([...columnsOf(expression), ...absorbed.flat()]);
@@ -109,13 +110,19 @@ export function expandFormula(text: string, columns: Columns): Terms {
       intercept = (value === 1) === adding;
       return new Map();
     }
-    if (kind !== "operator") return add(new Map(), [mention(toVariable(node, scope), at)], at);
+    const single = (variables: Variable[]) =>
+      add(
+        new Map(),
+        variables.map((variable) => mention(variable, at)),
+        at,
+      );
+    if (kind !== "operator" || isComparison(node)) return single(toVariables(node, scope));
+    checkOperator(node, fail);
     if (sign === ".") {
       usesDot = true;
-      const terms = columns.dot
-        .filter((name) => !taken.has(name))
-        .map((name) => mention({ label: name, kind: "value", expression: { kind: "column", name } }, at));
-      return add(new Map(), terms, at);
+      return single(
+        columns.dot.filter((name) => !taken.has(name)).map((name) => columnVariable(name, scope)),
+      );
     }
     if (sign !== "-") return expand(operands[0], adding);
     expand(operands[0], !adding);
@@ -127,18 +134,17 @@ export function expandFormula(text: string, columns: Columns): Terms {
     // A sum of thousands of terms is ordinary, so the left edge of the tree is walked without recursion.
     const steps: Syntax[] = [];
     let first = root;
-    for (; first.kind === "operator" && first.operands.length === 2; first = first.operands[0])
+    for (
+      ;
+      first.kind === "operator" && first.operands.length === 2 && !isComparison(first);
+      first = first.operands[0]
+    ) {
+      checkOperator(first, fail);
       steps.push(first);
+    }
     let set = leaf(first, adding);
     for (const node of steps.reverse()) {
       const { text: sign, at } = node;
-      if (sign === "/") {
-        fail(
-          at,
-          '"/" is not supported between terms.',
-          "Write I(a / b) for a ratio, or a + a:b for b nested in a.",
-        );
-      }
       if (sign === "^") {
         set = power(set, node);
         continue;
@@ -171,10 +177,8 @@ export function expandFormula(text: string, columns: Columns): Terms {
     }
     return terms;
   });
-  for (const { variable } of mentions) {
-    for (const name of variable.kind === "factor" ? [variable.column] : columnsOf(variable.expression))
-      taken.add(name);
-  }
+  for (const name of mentions.flatMap(({ variable }) => expressionsOf(variable).flatMap(columnsOf)))
+    taken.add(name);
   const terms = termsOf(right);
   if (terms.length + endogenous.length === 0 && !intercept && !effects) {
     fail(right.at, "nothing is left to fit.", "Add a predictor, or write y ~ 1 for the mean.");
@@ -208,7 +212,8 @@ export function expandFormula(text: string, columns: Columns): Terms {
   const labels = new Set<string>();
   const variables = used.map((index) => {
     const { variable, at } = mentions[index];
-    if (variable.kind === "value" && JSON.stringify(variable.expression) === response) {
+    const same = variable.kind === "value" && JSON.stringify(variable.expression) === response;
+    if ((same && !holdsPlaceholder(expression)) || (variable.kind === "factor" && variable.label === label)) {
       fail(at, `the response ${quote(label)} is also a predictor.`, 'Remove it from the right of "~".');
     }
     if (labels.has(variable.label)) {
@@ -232,18 +237,21 @@ export function expandFormula(text: string, columns: Columns): Terms {
   };
 }
 
-function scopeOf(formula: string, columns: Columns): Scope {
-  return {
-    fail: failIn(formula, columns.dot),
-    column({ text, at }) {
-      try {
-        return columns.resolve(text);
-      } catch (error) {
-        // "sepal-length" parses as a difference, and its first half is then an unknown column.
-        const remedy = backtickRemedy(formula, at, columns.dot);
-        if (!remedy || !(error instanceof LeastsqError) || error.code !== "UNKNOWN_COLUMN") throw error;
-        throw new LeastsqError(error.code, error.problem, { remedy, place: error.place, value: error.value });
-      }
-    },
-  };
+/** What to write in place of each operator that has no meaning between terms. */
+const NOT_BETWEEN_TERMS = new Map([
+  ["/", "Write I(a / b) for a ratio, or a + a:b for b nested in a."],
+  ["%in%", 'Write a + a:b for b nested in a, or I(g %in% c("a", "b")) for a condition.'],
+  ["%%", "Write I(a %% b)."],
+  ["%/%", "Write I(a %/% b)."],
+  [
+    "|",
+    "There are no random effects. Write y ~ x | g or factor(g) for fixed ones, or I(a | b) for a condition.",
+  ],
+  ["&", CONDITION_REMEDY],
+  ["!", CONDITION_REMEDY],
+]);
+
+function checkOperator({ text, at }: Syntax, fail: Fail): void {
+  const remedy = NOT_BETWEEN_TERMS.get(text);
+  if (remedy) fail(at, `"${text}" is not supported between terms.`, remedy);
 }

@@ -1,0 +1,42 @@
+import type { AnySource, Plan } from "../run/pass.ts";
+import { draftFor, type Wanted } from "./choose.ts";
+import type { Design } from "./design.ts";
+import { planStatistics } from "./statistics.ts";
+import { planLags } from "./time/lags.ts";
+
+/** The constant that holds the fit's step of time: its size, its slack and, for working days, the start of a week. */
+const STEP = "time step";
+
+/**
+ * The design for a source, and the source to read for it. Lags are taken, and then the means, knots and breaks that
+ * the formula needs are found and put in the design's `spec.constants`. A formula with none of these needs no pass.
+ */
+export function* prepareDesign<Kind extends AnySource>(
+  given: Kind,
+  wanted: Omit<Wanted, "fields">,
+): Plan<{ design: Design; source: Kind }> {
+  let spec: Wanted = { ...wanted, fields: given.fields };
+  let design = draftFor(spec);
+  const learn = (constants: Wanted["constants"]) => {
+    spec = { ...spec, constants: { ...spec.constants, ...constants } };
+    design = draftFor(spec);
+  };
+  const { source, step } = yield* planLagged(design, given);
+  if (step)
+    learn({ [STEP]: [step.size, step.slack, ...(step.weekStart === undefined ? [] : [step.weekStart])] });
+  while (design.wanted.length > 0) learn(yield* planStatistics(design, source));
+  return { design, source };
+}
+
+/** A source with a design's lags as further columns. New rows are lagged by the step of time that the fit found. */
+export function planLagged<Kind extends AnySource>(design: Design, source: Kind) {
+  const { time, fields, constants } = design.spec;
+  const known = constants?.[STEP];
+  return planLags(source, {
+    lags: design.lags,
+    time,
+    panel: design.panel?.inputs.map((input) => design.inputs[input].name),
+    step: known && { size: known[0], slack: known[1], weekStart: known[2] },
+    like: fields,
+  });
+}
