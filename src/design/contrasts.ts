@@ -172,7 +172,7 @@ function columnWriter(design: Design, { frame, strata }: Observed, levels: reado
     // column that the others add up to is seen to be so exactly.
     let products = [{ factors: [] as number[], labels: [] as string[], sign: ONE }];
     for (const { factor, label } of choice.levels.toSorted((a, b) => a.factor - b.factor)) {
-      const [reference, ...others] = levels[factor];
+      const reference = levels[factor][0];
       products = products.flatMap((product) => {
         const times = (level: string, sign: Extended) => ({
           factors: [...product.factors, factor],
@@ -180,7 +180,7 @@ function columnWriter(design: Design, { frame, strata }: Observed, levels: reado
           sign,
         });
         if (label !== reference) return [times(label, product.sign)];
-        return [product, ...others.map((level) => times(level, negate(product.sign)))];
+        return [product, ...levels[factor].slice(1).map((level) => times(level, negate(product.sign)))];
       });
     }
     const vector: Sparse = new Map();

@@ -37,6 +37,8 @@ export interface Rows {
 export interface UsableRows extends Rows {
   /** Their positions in the batch, unless they are all of it. */
   readonly kept?: Int32Array;
+  /** Where there are groups and `kept` is set: why each row of the batch is not used, as marks.ts numbers them. */
+  readonly reasons?: Uint8Array;
   /** Missing cells, by input. */
   readonly missing: readonly number[];
   readonly zeroWeight: number;
@@ -73,7 +75,15 @@ export function loadRows(
     const cells = evaluatorOf(design.inputs, batch.length, (input) => columns[input] as Column);
     throw undefinedAt(fault.label, fault.expression, cells, row, batch.locate(row));
   }
-  return Object.assign(rows, { atoms, kept, missing, zeroWeight, excluded: selection?.excluded ?? 0 });
+  const reasons = kept && design.by.length > 0 ? marks.reasons(selection) : undefined;
+  return Object.assign(rows, {
+    atoms,
+    kept,
+    reasons,
+    missing,
+    zeroWeight,
+    excluded: selection?.excluded ?? 0,
+  });
 }
 
 /** A batch's columns, and those of its rows that the subset picks. */

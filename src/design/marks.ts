@@ -1,6 +1,10 @@
 import { LeastsqError, type Place } from "../core/error.ts";
 import type { Column } from "../data/source.ts";
 import type { Address, Arena } from "../wasm/algebra.ts";
+import type { Selection } from "./subset.ts";
+
+/** Why a row is not used. A row that is used has 0. */
+export const [INCOMPLETE, WEIGHTLESS, EXCLUDED] = [1, 2, 3];
 
 /** The rows of a batch that a fit cannot use. Most batches have none, so a byte for each is reserved only on demand. */
 export class Marks {
@@ -15,7 +19,7 @@ export class Marks {
     return this.#address !== 0;
   }
 
-  /** 1 for each marked row. The view lasts until the arena next grows. */
+  /** The reason for each row. The view lasts until the arena next grows. */
   bytes(): Uint8Array {
     const address = this.#reserve();
     return new Uint8Array(this.arena.doubles.buffer, address, this.rows);
@@ -36,7 +40,7 @@ export class Marks {
     let count = 0;
     for (let row = 0; row < codes.length; row++) {
       if (codes[row] >= 0) continue;
-      marks[row] = 1;
+      marks[row] = INCOMPLETE;
       count++;
     }
     return count;
@@ -46,7 +50,7 @@ export class Marks {
   markNew(given: Uint8Array): Uint8Array {
     const marks = this.bytes();
     for (let row = 0; row < given.length; row++) {
-      given[row] &= 1 - marks[row];
+      given[row] &= +(marks[row] === 0);
       marks[row] |= given[row];
     }
     return given;
@@ -66,10 +70,21 @@ export class Marks {
           remedy: "Weights must be positive, or 0 to leave a row out.",
         });
       }
-      marks[row] = 1;
+      marks[row] = WEIGHTLESS;
       count++;
     }
     return count;
+  }
+
+  /** The reason for each row of the whole batch, where these rows are those that a subset picked from it. */
+  reasons(selection?: Selection): Uint8Array {
+    const marks = this.bytes();
+    if (!selection) return marks.slice();
+    const { truths, picks } = selection;
+    const reasons = new Uint8Array(truths.length);
+    for (let row = 0; row < reasons.length; row++) reasons[row] = truths[row] === 0 ? EXCLUDED : INCOMPLETE;
+    for (let at = 0; at < picks.length; at++) reasons[picks[at]] = marks[at];
+    return reasons;
   }
 
   unmarked(): Int32Array {
@@ -78,7 +93,7 @@ export class Marks {
     let count = 0;
     for (let row = 0; row < marks.length; row++) {
       rows[count] = row;
-      count += 1 - marks[row];
+      count += +(marks[row] === 0);
     }
     return rows.subarray(0, count);
   }

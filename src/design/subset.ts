@@ -10,6 +10,8 @@ import { conditionOf } from "./roles.ts";
 export interface Selection {
   /** The rows that meet the condition, in order. */
   readonly picks: Int32Array;
+  /** The condition on each row: 1, 0, or NaN where a value is missing. */
+  readonly truths: Float64Array;
   /** How many rows fail it. Any others lack a value that it needs. */
   readonly excluded: number;
   /** Those others, by the input that they lack. */
@@ -50,7 +52,7 @@ export function selectRows(
     if (row >= 0) throw undefinedAt("The subset's condition", condition, evaluator, row, batch.locate(row));
     blameMissing(condition, inputs, evaluator, marks, missing);
   }
-  return { picks: picks.subarray(0, count), excluded, missing };
+  return { picks: picks.subarray(0, count), truths, excluded, missing };
 }
 
 /**

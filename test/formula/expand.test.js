@@ -5,10 +5,10 @@ import { findField } from "../../src/data/fields.ts";
 import { columnsOf, expandFormula, quoteName } from "../../src/formula/expand.ts";
 import recorded from "../reference/fixtures/terms.json";
 
-const anyName = (dot = ["a", "b", "y", "c"]) => ({ dot, resolve: (name) => name });
+const anyName = (dot = ["a", "b", "y", "c"]) => ({ dot, resolve: (name) => name, typeOf: () => "number" });
 const only = (...dot) => {
   const fields = dot.map((name) => ({ name, type: "number" }));
-  return { dot, resolve: (name) => dot[findField(fields, name)] };
+  return { dot, resolve: (name) => dot[findField(fields, name)], typeOf: () => "number" };
 };
 const labels = ({ terms, variables }) => terms.map((term) => term.map((at) => variables[at].label).join(":"));
 const variable = (text) => expandFormula(`y ~ ${text}`, anyName()).variables[0];
@@ -53,7 +53,12 @@ describe("variables", () => {
     ["relevel(a, 'e\u0301')", 'relevel(a, "e\u0301")', "é"],
     ["relevel(factor(a),ref=8)", "relevel(factor(a), ref = 8)", "8"],
   ])("%s chooses the reference", (text, label, reference) => {
-    expect(variable(text)).toEqual({ kind: "factor", column: "a", label, reference });
+    expect(variable(text)).toEqual({
+      kind: "factor",
+      expression: { kind: "labels", name: "a" },
+      label,
+      reference,
+    });
   });
 
   test("poly keeps its expression and degree", () => {
@@ -134,7 +139,7 @@ describe("faults", () => {
     ["y ~ 0", "character 5", "y ~ 1"],
     ["factor(y) ~ a", "character 1", "cannot be a response"],
     ["y ~ poly(a)", "character 5", "poly(x, 2)"],
-    ["y ~ poly(a, b, 2)", "character 13", "poly(x, 2)"],
+    ["y ~ poly(a, b, 2)", "character 16", "poly(x, 2)"],
     ["y ~ poly(a, 1.5)", "character 5", "whole number"],
     ["y ~ poly(a, 2, raw = FALSE)", "character 5", "raw powers"],
     ["y ~ factor(a, 'b')", "character 15", 'ref = "b"'],
