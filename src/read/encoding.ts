@@ -24,8 +24,8 @@ export async function chooseEncoding(head: Uint8Array, label?: string): Promise<
   const hasZero = head.includes(0);
   const text = hasZero ? undefined : asUtf8(head, { stream: true });
   if (text !== undefined) return text.length === head.length ? undefined : "utf-8";
-  const { analyse } = await import("chardet");
-  const matches = analyse((hasZero ? undefined : foreignWords(head)) ?? head);
+  const sample = hasZero ? head : foreignWords(head);
+  const matches = sample ? (await import("chardet")).analyse(sample) : [];
   return matches.map(({ name }) => RECOGNISED.get(name)).find(Boolean) ?? "windows-1252";
 }
 
@@ -85,7 +85,7 @@ export function asUtf8(bytes: Uint8Array, options?: { stream: boolean }): string
   }
 }
 
-/** Words with no ASCII in them. The detector expects prose, and overlooks a Chinese header among numbers. */
+/** Words with no ASCII in them. The detector expects prose, and among numbers it overlooks Chinese and sees it in "°C". */
 function foreignWords(head: Uint8Array): Uint8Array | undefined {
   const text = Array.from(head, (byte) => String.fromCharCode(byte)).join("");
   const words = text.match(/(?:[\x81-\xfe]{2}){2,}/g)?.join("");

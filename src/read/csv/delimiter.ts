@@ -17,7 +17,7 @@ interface Trial {
   readonly delimiter: string;
   /** The share of records that have the commonest number of cells, other than one. */
   readonly agreement: number;
-  /** The first record is one cell, and the second is not. */
+  /** The first record is one cell, and the second is several that are no names. */
   readonly isTitled: boolean;
   /** The cells of the last few records. */
   readonly cells: readonly string[];
@@ -82,7 +82,10 @@ function judge(bytes: Uint8Array, all: readonly Uint32Array[], delimiter: string
   return {
     delimiter,
     agreement: Math.max(0, ...counts.values()) / Math.max(1, records.length),
-    isTitled: records[0]?.length === 2 && records[1]?.length > 2,
+    isTitled:
+      records[0]?.length === 2 &&
+      records[1]?.length > 2 &&
+      !/\p{L}{2}|^\D*$/u.test(cellsOf(bytes, records[1], delimiter).join("")),
     cells: records
       .slice(-RECORDS_READ)
       .flatMap((edges) => cellsOf(bytes, edges.subarray(0, CELLS_READ + 1), delimiter)),

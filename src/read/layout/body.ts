@@ -5,11 +5,13 @@ import { typeOfCell } from "../../data/cells/column-format.ts";
 import { readNumeral } from "../../data/cells/numbers.ts";
 import type { ReadOptions } from "../../data/read-options.ts";
 import { type Grid, isBlank, textOfCell, textsOfRow, usedWidth } from "./cell-grid.ts";
+import { TotalsFinder } from "./totals.ts";
 import {
   captionOf,
   isFooterRow,
   leftOutWarning,
   MOST_FOOTER_ROWS,
+  namesTotal,
   totalLabel,
   type Wording,
 } from "./wording.ts";
@@ -26,6 +28,7 @@ interface Body {
 
 /** Enough rows to see which columns name them. */
 const ROWS_EXAMINED = 30;
+const COLUMNS_EXAMINED = 30;
 
 /** The rows of data from `top` on in the first rows of a file, and how they are worded. */
 export function findBody(
@@ -41,7 +44,7 @@ export function findBody(
   const width = first.map((row) => row.length).sort((a, b) => a - b)[first.length >> 1] ?? 0;
   const isUsually = (column: number, type: string) =>
     first.filter((row) => typeOfCell(row[column], options) === type).length * 2 > first.length;
-  const columns = Array.from({ length: Math.min(width, ROWS_EXAMINED) }, (_, column) => column);
+  const columns = Array.from({ length: Math.min(width, COLUMNS_EXAMINED) }, (_, column) => column);
   const naming = columns.filter((column) => isUsually(column, "text") || isUsually(column, "date"));
   const plain = { width, naming, startsWithText: isUsually(0, "text"), levels: [], keep };
 
@@ -53,14 +56,43 @@ export function findBody(
     return { ...findBody(grid, grid.indexOf(rows[0], top) + 1, options, locate), leftOut };
   }
   const levels = [...new Set(labels)].filter((label) => label !== undefined);
-  const suspect = rows[labels.findIndex(isSuspect)];
-  const doubt =
-    suspect &&
-    warning(
-      "TOTALS_ROW",
-      advice`${describePlace(placeOf(suspect))}: The row ${quote(captionOf(textsOfRow(suspect)))} was read as data, because its numbers are not the sums of rows above it. To confirm that, pass its label to ${option("keep")}.`,
-    );
-  return { firstRow: top, rows, wording: { ...plain, levels }, doubt };
+  const wording = { ...plain, levels };
+  const isLabel = (cell: unknown) =>
+    typeof cell === "string" && namesTotal(cell) && !keep.includes(cell.trim());
+  const labelled = rows.filter((row) => naming.some((column) => isLabel(row[column])));
+  if (labelled.length === 0) return { firstRow: top, rows, wording };
+
+  // The label tells a total even where the formula uses only its rates and averages.
+  const totals = new Set(totalsAmong(rows, wording));
+  const suspect = labelled.find((row) => !totals.has(row));
+  if (!suspect)
+    return { firstRow: top, rows, wording: { ...wording, labelColumn: labelled[0].findIndex(isLabel) } };
+  const doubt = warning(
+    "TOTALS_ROW",
+    advice`${describePlace(placeOf(suspect))}: The row ${quote(captionOf(textsOfRow(suspect)))} was read as data, because its numbers are not the sums of rows above it. To confirm that, pass its label to ${option("keep")}.`,
+  );
+  return { firstRow: top, rows, wording, doubt };
+}
+
+/** The rows that are totals in any column, used or not. */
+function totalsAmong(rows: Grid, wording: Wording): Grid {
+  const columns = Array.from({ length: Math.min(wording.width, COLUMNS_EXAMINED) }, (_, column) =>
+    Float64Array.from(rows, (row) => roughNumber(row[column])),
+  );
+  return new TotalsFinder(wording)
+    .find(
+      columns,
+      (row) => textsOfRow(rows[row]),
+      () => ({}),
+      false,
+    )
+    .map((row) => rows[row]);
+}
+
+/** A cell's number before its column's decimal mark is known, or NaN. */
+function roughNumber(cell: unknown): number {
+  const numeral = readNumeral(textOfCell(cell).trim());
+  return numeral ? numeral["."] || numeral[","] || 0 : NaN;
 }
 
 /** How many of these rows, none of them empty, are the footer. The first never is. */
@@ -73,15 +105,11 @@ export function footerLength(rows: Grid, wording: Wording): number {
 
 /** Whether some number of a row is at least the sum of those below it, as in a total that heads a table. */
 function outweighs(row: Grid[number], below: Grid): boolean {
-  const read = (cell: unknown) => {
-    const numeral = readNumeral(textOfCell(cell).trim());
-    return numeral?.["."] || numeral?.[","] || 0;
-  };
   return (
     below.length > 1 &&
     row.some((cell, column) => {
-      const sum = below.reduce<number>((total, other) => total + read(other[column]), 0);
-      return sum > 0 && read(cell) >= 0.98 * sum;
+      const sum = below.reduce<number>((total, other) => total + (roughNumber(other[column]) || 0), 0);
+      return sum > 0 && roughNumber(cell) >= 0.98 * sum;
     })
   );
 }

@@ -16,8 +16,6 @@ const MOST_ROUNDING = 0.02;
 /** Many programs write six significant digits. */
 const SIX_DIGITS = 1e-5;
 const MOST_DECIMALS = 9;
-/** How many of the rows above show the steps in which a column moves. */
-const ROWS_COMPARED = 8;
 /** The odds are cut by this, for each number in the row, if some of them are not sums. */
 const PARTIAL = 30;
 
@@ -29,7 +27,7 @@ export function isNear(value: number, sum: number): boolean {
 /**
  * A number v that misses its column's sum by e, in a column that moves in steps of s, does so by chance about once
  * in |v| / (s + 2e) times. If it is also L times any number in the block, that is L times rarer still.
- * `above` ends with the rows just above. Where a label says "Total", a column's pattern is no excuse.
+ * `above` is the few rows just above. Where a label says "Total", a column's pattern is no excuse.
  */
 export function agreementOf(
   row: readonly number[],
@@ -37,7 +35,6 @@ export function agreementOf(
   above: readonly (readonly number[])[],
   isLabelled: boolean,
 ): Agreement {
-  const recent = above.slice(-ROWS_COMPARED);
   const seen = new Set<number>();
   let numbers = 0;
   let matches = 0;
@@ -48,7 +45,7 @@ export function agreementOf(
     numbers++;
     if (!isNear(value, sums[column])) continue;
     const size = Math.abs(value);
-    const others = recent
+    const others = above
       .map((cells) => Math.abs(cells[column]))
       .filter((other) => other > 0 && other < Infinity);
     const digit = lastDigit([size, ...others]);
@@ -63,11 +60,17 @@ export function agreementOf(
     const rarity = (size / (step + 2 * error)) * Math.max(1, size / (peaks[column] || size));
     odds *= rarity;
     // One number may dwarf the rest of a block, and then any number like it is close to the sum.
+    const series = above.slice(-Math.min(Math.max(count, 2), 4)).map((cells) => cells[column]);
     const isRepeat = Math.abs(size - peaks[column]) <= SIX_DIGITS * size;
-    if (isLabelled || !(isRepeat || isPatterned(size, others))) unexplained *= rarity;
+    if (isLabelled || !(isRepeat || others.includes(size) || continuesGrowth(value, series)))
+      unexplained *= rarity;
   }
   const cut = matches === numbers ? 1 : PARTIAL * numbers;
-  return { share: matches / Math.max(1, numbers), odds: odds / cut, unexplained: unexplained / cut };
+  return {
+    share: matches / Math.max(1, numbers),
+    odds: odds / cut,
+    unexplained: unexplained > 1 ? unexplained / cut : 0,
+  };
 }
 
 /** What a 1 in the last decimal place of these numbers is worth. */
@@ -92,8 +95,9 @@ function commonStep(sizes: readonly number[], digit: number): number {
   return digit * sizes.map((size) => Math.round(size / digit)).reduce(divisor);
 }
 
-/** Whether a number repeats one above it, or continues a series that rises by up to about double each time. */
-function isPatterned(size: number, others: readonly number[]): boolean {
-  const [before, last] = others.slice(-2);
-  return others.includes(size) || (last >= before && before >= 0.45 * last && last >= 0.45 * size);
+/** Whether a number continues a series that grows to at most about double each time. Zeros may come first. */
+function continuesGrowth(value: number, above: readonly number[]): boolean {
+  const series = [...above.filter((other) => other !== 0), value];
+  const ratios = series.slice(1).map((next, at) => next / series[at]);
+  return ratios.length > 1 && ratios.every((ratio) => ratio >= 1 && ratio <= 2.25);
 }

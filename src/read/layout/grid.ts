@@ -34,10 +34,9 @@ export function gridSource(
         wording,
       ),
   );
-  if (footer.length > 0) {
-    const texts = footer.map((index) => textsOfRow(grid[index]));
-    warnings.push(leftOutWarning(texts, (row) => placeOf(footer[row])));
-  }
+  const footerTexts = footer.map((index) => textsOfRow(grid[index]));
+  const footerWarnings =
+    footer.length > 0 ? [leftOutWarning(footerTexts, (row) => placeOf(footer[row]))] : [];
   const rows = filled.map((index) => grid[index]);
   const formats =
     grid.length > SAMPLE_ROWS
@@ -51,7 +50,7 @@ export function gridSource(
     fields: formats,
     estimatedRows: rows.length,
     preview: rows.slice(0, PREVIEW_ROWS).map(cellsOf),
-    warnings: () => [...warnings, ...passWarnings()],
+    warnings: () => [...warnings, ...passWarnings(), ...footerWarnings],
     run(request, task) {
       const indices = request.everyRow ? [...grid.keys()].slice(firstRow, footer[0]) : filled;
       const body = indices.map((index) => grid[index]);

@@ -8,8 +8,6 @@ import { chooseHeading, commentedNames, isMoreHeadings, joinHeadings, namesIndex
 import { judgeFirstRow } from "./numeric-header.ts";
 import { hasValue, type Kind, type Line, Shape } from "./shape.ts";
 
-export { textOfCell } from "./cell-grid.ts";
-
 interface Header {
   readonly header?: Grid[number];
   /** The row after the headings, or without them the first row of data. */
@@ -77,17 +75,19 @@ export function findHeader(grid: Grid, options: ReadOptions, locate: (row: numbe
   if (!heading) return { firstRow: start.index, warnings };
 
   const at = lines.indexOf(heading);
-  let next = at + 1;
-  while (firstData && lines[next] && isMoreHeadings(lines[next], shape)) next++;
-  if (next > at + 1)
-    warn("ROWS_SKIPPED", lines[at + 1], "was taken for units or more headings, and not read.");
   const hasGroups = lines[at - 1]?.index === heading.index - 1 && shape.cover(lines[at - 1]) > 1;
-  const headings = lines.slice(hasGroups ? at - 1 : at, next);
-  const header = joinHeadings(headings, heading);
-  if (headings.length > 1 && lines[next] && namesIndex(lines[next], heading, shape)) {
-    const { cells } = lines[next++];
-    header.splice(0, usedWidth(cells), ...cells.filter(Boolean));
+  const headings = lines.slice(hasGroups ? at - 1 : at, at + 1);
+  let indexNames: string[] = [];
+  let next = at + 1;
+  for (; firstData && lines[next] && indexNames.length === 0; next++) {
+    const line = lines[next];
+    if (headings.length > 1 && namesIndex(line, heading, shape)) indexNames = line.cells.filter(Boolean);
+    else if (isMoreHeadings(line, heading, shape)) headings.push(line);
+    else break;
   }
+  if (headings.includes(lines[at + 1]))
+    warn("ROWS_SKIPPED", lines[at + 1], "was taken for units or more headings, and not read.");
+  const header = [...indexNames, ...joinHeadings(headings, heading).slice(indexNames.length)];
   return { header, firstRow: lines[next - 1].index + 1, warnings };
 }
 

@@ -56,9 +56,10 @@ function isUnitsRow(line: Line, shape: Shape): boolean {
 }
 
 /** Whether a line below the names holds units or more headings. A word in each of several columns of values is no data. */
-export function isMoreHeadings(line: Line, shape: Shape): boolean {
+export function isMoreHeadings(line: Line, heading: Line, shape: Shape): boolean {
   const isWord = (column: number) => line.kinds[column] === "word" && !/^-?\d/.test(line.cells[column]);
-  return isUnitsRow(line, shape) || (shape.valued.length > 1 && shape.valued.every(isWord));
+  const named = shape.valued.filter((column) => heading.cells[column] || line.cells[column]);
+  return isUnitsRow(line, shape) || (named.length > 1 && named.every(isWord));
 }
 
 /** Below two or more rows of headings, pandas gives the names of the index a line of their own. */

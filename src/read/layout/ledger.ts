@@ -4,6 +4,12 @@ import { type Block, LEAP, REACH } from "./outline.ts";
 /** What a row's text says: "label" for a word such as Total, "hint" for All or a blank in place of a name. */
 export type Mark = "label" | "hint" | "none";
 
+interface Total {
+  readonly row: number;
+  /** Against its being a coincidence. */
+  readonly odds: number;
+}
+
 /** A row is a total if the odds against a coincidence reach this. */
 export const SURE = 30_000;
 /** The odds that suffice where a table is known to have subtotals, and one is due. */
@@ -11,6 +17,8 @@ export const LIKELY = 10;
 const MARK_ODDS = { label: 10_000, hint: 30, none: 1 };
 const LAST_ROW_ODDS = 30;
 const MOST_LEVELS = 6;
+/** How many of the rows above show the steps in which a column moves. */
+const ROWS_COMPARED = 8;
 
 /** The running sums of a table's columns, against which each row is tried in turn. Totals are not added to them. */
 export class Ledger {
@@ -20,7 +28,9 @@ export class Ledger {
   #gross: Block;
   /** At least the last `REACH` rows of data, where they are known. */
   #recent: number[][] = [];
-  /** The mark of the last total. Undefined until the table has shown one. */
+  /** The last few rows as written, totals too. */
+  #above: number[][] = [];
+  /** What marks the table's totals. Undefined until the table has shown one. */
   #usualMark: Mark | undefined;
 
   constructor(width: number) {
@@ -46,6 +56,7 @@ export class Ledger {
     copy.#levels = this.#levels.map(copyBlock);
     copy.#gross = copyBlock(this.#gross);
     copy.#recent = this.#recent.slice(-REACH);
+    copy.#above = [...this.#above];
     copy.#usualMark = this.#usualMark;
     return copy;
   }
@@ -54,14 +65,30 @@ export class Ledger {
   addBlock({ count, sums, peaks }: Block): void {
     for (const block of [...this.#levels, this.#gross]) add(block, sums, peaks, count);
     this.#recent = [];
+    this.#above = [];
   }
 
-  /** Takes the next row. If it is a total, gives its mark and the odds against a coincidence. */
-  enter(row: number[], markOf: () => Mark, isLast: boolean): { mark: Mark; odds: number } | undefined {
+  /** Takes the next rows, and lists the totals among them. Rows without a number count for nothing. */
+  enterRows(columns: readonly Float64Array[], markAt: (row: number) => Mark, endsTable: boolean): Total[] {
+    const isEmpty = (row: number) => columns.every((column) => Number.isNaN(column[row]));
+    let last = (columns[0]?.length ?? 0) - 1;
+    while (last >= 0 && isEmpty(last)) last--;
+    const totals: Total[] = [];
+    for (let row = 0; row <= last; row++) {
+      if (isEmpty(row)) continue;
+      const numbers = columns.map((column) => column[row]);
+      const total = this.#enter(numbers, () => markAt(row), endsTable && row === last);
+      if (total) totals.push({ row, odds: total.odds });
+    }
+    return totals;
+  }
+
+  #enter(row: number[], markOf: () => Mark, isLast: boolean) {
     const total = this.#closeLevel(row, markOf, isLast) ?? this.#closeRecent(row, markOf, isLast);
     add(this.#gross, row, row, 1);
+    if (this.#above.push(row) > ROWS_COMPARED) this.#above.shift();
     if (total) {
-      this.#usualMark = total.mark;
+      if (!this.#usualMark || total.mark !== "none") this.#usualMark = total.mark;
       return total;
     }
     for (const block of this.#levels) add(block, row, row, 1);
@@ -77,7 +104,7 @@ export class Ledger {
       if (!isAnyNear(row, block.sums)) continue;
       const mark = markOf();
       if (block.count < 2 && mark === "none") continue;
-      const { share, odds, unexplained } = agreementOf(row, block, this.#recent, mark === "label");
+      const { share, odds, unexplained } = agreementOf(row, block, this.#above, mark === "label");
       // One row in n tops the n above it. A row that does not top them is one of n that could have matched.
       const rank = exceeds(row, block.peaks, 1) ? block.count : 1 / block.count;
       const weight = rank * MARK_ODDS[mark] * (isLast ? LAST_ROW_ODDS : 1);
@@ -96,7 +123,7 @@ export class Ledger {
     const recent = this.#recent;
     const weigh = (block: Block, tries: number) => {
       const mark = markOf();
-      const { share, unexplained } = agreementOf(row, block, recent, mark === "label");
+      const { share, unexplained } = agreementOf(row, block, this.#above, mark === "label");
       const odds = (unexplained * MARK_ODDS[mark]) / tries;
       if (share === 0 || odds < SURE) return undefined;
       this.#restart(0);

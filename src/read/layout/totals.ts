@@ -2,14 +2,13 @@ import { advice, option } from "../../core/advice.ts";
 import { describePlace, type Place, type Warning, warning } from "../../core/error.ts";
 import { countOf, quote } from "../../core/text.ts";
 import type { Batch, ReadRequest } from "../../data/source.ts";
-import { Ledger, LIKELY, type Mark, SURE } from "./ledger.ts";
-import { type Outline, outlineOf, REACH } from "./outline.ts";
-import { captionOf, markOf, type Wording } from "./wording.ts";
+import { chainOf, sharedLabel } from "./chain.ts";
+import { Ledger, type Mark } from "./ledger.ts";
+import { type Outline, outlineOf } from "./outline.ts";
+import { captionOf, markOf, namesTotal, type Wording } from "./wording.ts";
 
 /** More columns than this add time, and little evidence. */
 const MOST_COLUMNS = 8;
-/** This many weak subtotals in a row may together be sure. */
-const LEAST_CHAIN = 3;
 
 /** The columns of a batch in which totals are looked for: its first and last few columns of numbers. */
 export function summedColumns(batch: Batch, request: ReadRequest): Float64Array[] {
@@ -25,6 +24,8 @@ export function summedColumns(batch: Batch, request: ReadRequest): Float64Array[
 export class TotalsFinder {
   readonly #wording: Wording;
   #ledger: Ledger | undefined;
+  /** A word of any language that the table has shown to label its subtotals. */
+  #ownLabel: string | undefined;
   #first: { place: Place; caption: string } | undefined;
   #count = 0;
 
@@ -36,11 +37,11 @@ export class TotalsFinder {
   clears(outline: Outline, isLast: boolean): boolean {
     const width = (outline[0] as Float64Array[]).length;
     const ledger = this.#ledger?.copy() ?? new Ledger(width);
-    if (ledger.expectsTotals) return false;
-    if (ledger.isEmpty && chainMark(outline[0] as Float64Array[], () => "none")) return false;
+    if (ledger.expectsTotals || this.#wording.labelColumn !== undefined) return false;
+    if (ledger.isEmpty && chainOf(outline[0] as Float64Array[], () => "none").length > 0) return false;
     for (const part of outline) {
       if (!Array.isArray(part)) ledger.addBlock(part);
-      else if (enterRows(ledger, part, () => "label", isLast && part === outline.at(-1)).length > 0)
+      else if (ledger.enterRows(part, () => "label", isLast && part === outline.at(-1)).length > 0)
         return false;
     }
     this.#ledger = ledger;
@@ -54,18 +55,34 @@ export class TotalsFinder {
     locate: Batch["locate"],
     isLast: boolean,
   ): number[] {
-    if (!this.#ledger?.expectsTotals && this.clears(outlineOf(columns), isLast)) return [];
-    const markAt = (row: number) => markOf(cellsOf(row), this.#wording);
-    this.#ledger ??= new Ledger(columns.length);
-    const mark = this.#ledger.isEmpty && chainMark(columns, markAt);
-    if (mark) this.#ledger.expectTotals(mark);
-    const isKept = (row: number) => cellsOf(row).some((cell) => this.#wording.keep.includes(cell.trim()));
-    const rows = enterRows(this.#ledger, columns, markAt, isLast)
-      .map(({ row }) => row)
-      .filter((row) => this.#wording.keep.length === 0 || !isKept(row));
-    if (rows.length > 0) this.#first ??= { place: locate(rows[0]), caption: captionOf(cellsOf(rows[0])) };
+    const { labelColumn, keep } = this.#wording;
+    const totals = new Set(this.#findSums(columns, cellsOf, isLast));
+    for (let row = 0; labelColumn !== undefined && row < columns[0]?.length; row++) {
+      if (namesTotal(cellsOf(row)[labelColumn])) totals.add(row);
+    }
+    const isKept = (row: number) =>
+      keep.length > 0 && cellsOf(row).some((cell) => keep.includes(cell.trim()));
+    const rows = [...totals].filter((row) => !isKept(row)).sort((a, b) => a - b);
+    if (rows.length > 0)
+      this.#first ??= { place: locate(rows[0]), caption: this.#ownLabel ?? captionOf(cellsOf(rows[0])) };
     this.#count += rows.length;
     return rows;
+  }
+
+  #findSums(
+    columns: readonly Float64Array[],
+    cellsOf: (row: number) => readonly string[],
+    isLast: boolean,
+  ): number[] {
+    if (!this.#ledger?.expectsTotals && this.clears(outlineOf(columns), isLast)) return [];
+    const markAt = (row: number): Mark => markOf(cellsOf(row), this.#wording, this.#ownLabel);
+    this.#ledger ??= new Ledger(columns.length);
+    const chain = this.#ledger.isEmpty ? chainOf(columns, markAt) : [];
+    if (chain.length > 0) {
+      this.#ownLabel = sharedLabel(chain, cellsOf);
+      this.#ledger.expectTotals(chain.some((row) => markAt(row) !== "none") ? "hint" : "none");
+    }
+    return this.#ledger.enterRows(columns, markAt, isLast).map(({ row }) => row);
   }
 
   /** Says what was left out. If nothing was, `doubt` is given: a warning of a row that is labelled as a total. */
@@ -76,38 +93,4 @@ export class TotalsFinder {
     const message = advice`${describePlace(place)}: The row ${quote(caption)} sums up rows above it, and was left out${others}. If it is data, pass that text to ${option("keep")}.`;
     return [warning("TOTALS_ROW", message)];
   }
-}
-
-/** Enters the rows that hold a number, and lists the totals among them. */
-function enterRows(
-  ledger: Ledger,
-  columns: readonly Float64Array[],
-  markAt: (row: number) => Mark,
-  isLast: boolean,
-): { row: number; mark: Mark; odds: number }[] {
-  const isEmpty = (row: number) => columns.every((column) => Number.isNaN(column[row]));
-  let last = (columns[0]?.length ?? 0) - 1;
-  while (last >= 0 && isEmpty(last)) last--;
-  const totals = [];
-  for (let row = 0; row <= last; row++) {
-    if (isEmpty(row)) continue;
-    const numbers = columns.map((column) => column[row]);
-    const total = ledger.enter(numbers, () => markAt(row), isLast && row === last);
-    if (total) totals.push({ row, ...total });
-  }
-  return totals;
-}
-
-/**
- * Subtotals of small numbers prove little one by one, but much when each block ends in one. This reads the top of a
- * table as if subtotals were expected, and gives their mark if together they are sure.
- */
-function chainMark(columns: readonly Float64Array[], markAt: (row: number) => Mark): Mark | undefined {
-  const trial = new Ledger(columns.length);
-  trial.expectTotals("none");
-  const top = columns.map((column) => column.subarray(0, REACH));
-  const totals = enterRows(trial, top, markAt, false);
-  // No one link may carry the chain.
-  const odds = totals.reduce((product, total) => (product * Math.min(total.odds, SURE)) / LIKELY, 1);
-  return totals.length >= LEAST_CHAIN && odds >= SURE ? totals[totals.length - 1].mark : undefined;
 }

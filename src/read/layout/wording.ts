@@ -14,6 +14,8 @@ export interface Wording {
   readonly startsWithText: boolean;
   /** Words such as Total with which rows of the table start, so that they mark no footer. */
   readonly levels: readonly string[];
+  /** The column in which the first rows prove a word such as Total to mark a row of sums. */
+  readonly labelColumn?: number;
   /** The user's list of texts that are data. */
   readonly keep: readonly string[];
 }
@@ -35,16 +37,21 @@ export function totalLabel(cells: readonly string[]): string | undefined {
   return Number.isNaN(Number(text)) && ONLY_TOTAL.test(text) ? text : undefined;
 }
 
-export function markOf(cells: readonly string[], { naming }: Wording): Mark {
+export function namesTotal(cell = ""): boolean {
+  return Number.isNaN(Number(cell)) && WITH_TOTAL.test(cell.trim());
+}
+
+export function markOf(cells: readonly string[], { naming }: Wording, ownLabel?: string): Mark {
   const texts = cells.map((cell) => cell.trim());
-  if (texts.some((text) => WITH_TOTAL.test(text))) return "label";
+  if (texts.some(namesTotal)) return "label";
+  if (ownLabel && texts.includes(ownLabel)) return "hint";
   return naming.some((column) => !texts[column] || HINT.test(texts[column])) ? "hint" : "none";
 }
 
 /** The cell by which a message names a row. */
 export function captionOf(cells: readonly string[]): string {
   const texts = cells.map((cell) => cell.trim());
-  return texts.find((text) => WITH_TOTAL.test(text) || HINT.test(text)) ?? firstText(texts);
+  return texts.find((text) => namesTotal(text) || HINT.test(text)) ?? firstText(texts);
 }
 
 /** Whether a row is no data if none follows it: it is labelled as a total, or is a note such as "Source: ONS". */

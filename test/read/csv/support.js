@@ -61,7 +61,7 @@ export const GUESSING = {
 };
 
 /** Reads a whole input: text columns as labels and the others as numbers, unless `columns` says otherwise. */
-export async function readAll(input, { columns, echo, lines, ...options } = {}) {
+export async function readAll(input, { columns, echo, everyRow, lines, ...options } = {}) {
   const source = await openDelimited(input.kind ? input : rangeOf(input), options);
   const requests =
     columns ??
@@ -71,7 +71,10 @@ export async function readAll(input, { columns, echo, lines, ...options } = {}) 
       as: type === "text" ? "label" : "number",
     }));
   const batches = [];
-  for await (const batch of source.run({ columns: requests, batchRows: 1, echo }, copyTask({ lines }))) {
+  for await (const batch of source.run(
+    { columns: requests, batchRows: 1, echo, everyRow },
+    copyTask({ lines }),
+  )) {
     batches.push(batch);
   }
   const join = (pick) => batches.flatMap(pick);
