@@ -9,12 +9,20 @@ const SLAB_ROWS = 4096;
 /** The fewest subtractions between two fresh sums of the window. */
 const REFRESH = 256;
 
+/** A score is its `dense` first features, then an index and a value for each family, where only one is not zero. */
+export interface ScoreShape {
+  readonly dense: number;
+  readonly families: number;
+}
+
 /**
  * Bartlett's weighted sum, in a time that does not grow with the lags. Two rows that are d steps apart share
  * L + 1 − d windows of L + 1 steps, so the sum is Σ m mᵀ / (L + 1) over all windows, where m is a window's total score.
  */
 export class BartlettSum {
   readonly #size: number;
+  readonly #dense: number;
+  readonly #scoreLength: number;
   readonly #span: number;
   /** The rows in the window: the period at which each leaves, then its score. */
   readonly #window: RecordQueue;
@@ -27,10 +35,12 @@ export class BartlettSum {
   #subtractions = 0;
   #total?: ExtendedMatrix;
 
-  constructor(size: number, lags: number, rows: number) {
+  constructor(size: number, { dense, families }: ScoreShape, lags: number, rows: number) {
     this.#size = size;
+    this.#dense = dense;
+    this.#scoreLength = dense + 2 * families;
     this.#span = lags + 1;
-    this.#window = new RecordQueue(1 + size);
+    this.#window = new RecordQueue(1 + this.#scoreLength);
     this.#moving = new Float64Array(size);
     // An odd length keeps the columns out of one another's cache sets.
     this.#slabRows = Math.min(2 * rows, Math.max(SLAB_ROWS, 4 * size)) + 9;
@@ -42,12 +52,10 @@ export class BartlettSum {
     this.#advance(Math.min(steps, this.#span));
     const at = this.#window.push();
     const { values } = this.#window;
-    const moving = this.#moving;
+    const length = this.#scoreLength;
     values[at] = this.#period + this.#span;
-    for (let feature = 0; feature < moving.length; feature++) {
-      values[at + 1 + feature] = scores[from + feature];
-      moving[feature] += scores[from + feature];
-    }
+    for (let part = 0; part < length; part++) values[at + 1 + part] = scores[from + part];
+    this.#move(scores, from, 1);
   }
 
   total(): ExtendedMatrix {
@@ -60,7 +68,6 @@ export class BartlettSum {
   #advance(steps: number): void {
     const window = this.#window;
     const { values } = window;
-    const moving = this.#moving;
     const end = this.#period + steps;
     while (window.first < window.end && this.#period < end) {
       const oldest = window.at(window.first);
@@ -70,22 +77,24 @@ export class BartlettSum {
       if (until < values[oldest]) break;
       const left = window.end - ++window.first;
       if (left === 0 || ++this.#subtractions > REFRESH + left) this.#refresh();
-      else
-        for (let feature = 0; feature < moving.length; feature++)
-          moving[feature] -= values[oldest + 1 + feature];
+      else this.#move(values, oldest + 1, -1);
     }
     this.#period = window.first < window.end ? end : 0;
+  }
+
+  #move(scores: Float64Array, from: number, sign: number): void {
+    const moving = this.#moving;
+    const dense = this.#dense;
+    for (let feature = 0; feature < dense; feature++) moving[feature] += sign * scores[from + feature];
+    for (let at = from + dense; at < from + this.#scoreLength; at += 2)
+      moving[scores[at]] += sign * scores[at + 1];
   }
 
   /** Sums the window afresh, so that the rounding of rows that have left does not build up. */
   #refresh(): void {
     const window = this.#window;
-    for (let feature = 0; feature < this.#size; feature++) {
-      let sum = 0;
-      for (let row = window.first; row < window.end; row++)
-        sum += window.values[window.at(row) + 1 + feature];
-      this.#moving[feature] = sum;
-    }
+    this.#moving.fill(0);
+    for (let row = window.first; row < window.end; row++) this.#move(window.values, window.at(row) + 1, 1);
     this.#subtractions = 0;
   }
 

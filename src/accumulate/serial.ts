@@ -10,13 +10,14 @@ import type { Block } from "../design/block.ts";
 import type { Design } from "../design/design.ts";
 import type { Rows } from "../design/load-batch.ts";
 import { positionOf } from "../design/time/step.ts";
-import { PAYLOAD, TIME, Timeline, UNIT } from "../design/time/timeline.ts";
+import { PAYLOAD, TIME, Timeline, type TimeRoles, UNIT } from "../design/time/timeline.ts";
 import type { Arena } from "../wasm/algebra.ts";
 import type { ExtendedMatrix } from "../wasm/matrix.ts";
-import { BartlettSum } from "./serial-sum.ts";
+import { BartlettSum, type ScoreShape } from "./serial-sum.ts";
 
 /** A batch's scores, as records of a timeline, with their rows' units and times. */
 export interface SerialScores {
+  readonly shape: ScoreShape;
   readonly records: Float64Array;
   readonly key: KeyPart;
   readonly times?: Float64Array;
@@ -30,13 +31,27 @@ export function serialScores(
   block: Block,
   scores: Float64Array,
 ): SerialScores {
-  const width = PAYLOAD + block.size;
-  const records = arena.zeros(block.rows * width);
-  const bins = new Int32Array(block.rows);
-  for (let row = 0; row < bins.length; row++) bins[row] = row;
-  arena.kernel.scatter(records + 8 * PAYLOAD, width, arena.putIntegers(bins), arena.put(scores), block.rows);
+  const { dense, rows: count } = block;
+  const families = block.families.length;
+  const bins = new Int32Array(count);
+  for (let row = 0; row < count; row++) bins[row] = row;
+  const sums = arena.zeros(count * dense);
+  const features = arena.reserve((count * families) / 2);
+  const values = arena.reserve(count * families);
+  arena.kernel.scatterScores(sums, features, values, arena.putIntegers(bins), arena.put(scores), count);
+  const { doubles, integers } = arena;
+  const records = new Float64Array(count * (PAYLOAD + dense + 2 * families));
+  for (let row = 0, from = sums >>> 3, to = 0; row < count; row++) {
+    to += PAYLOAD;
+    for (let feature = 0; feature < dense; feature++) records[to++] = doubles[from++];
+    for (let at = row; at < count * families; at += count) {
+      records[to++] = integers[(features >>> 2) + at];
+      records[to++] = doubles[(values >>> 3) + at];
+    }
+  }
   return {
-    records: arena.take(records, block.rows * width),
+    shape: { dense, families },
+    records,
     key: keyPart(design.panel?.inputs.map((input) => rows.keys[input] as Column) ?? []),
     times: design.time === undefined ? undefined : arena.take(rows.atoms[design.time], rows.count),
   };
@@ -52,31 +67,34 @@ export interface SerialMeat {
 
 /** The scores of all batches. They are put in order of time at the end, through a store if there is one. */
 export class SerialTotals {
-  readonly #timeline: Timeline;
+  readonly #roles: TimeRoles;
   readonly #features: number;
   /** The distinct times of a panel. In a single series, every row has its own. */
   readonly #times?: KeyIndex;
-  readonly #isPanel: boolean;
+  /** The first batch shows how wide a record is. */
+  #scores?: { readonly timeline: Timeline; readonly shape: ScoreShape };
 
   constructor({ spec, panel, inputs }: Design, features: number, createStore?: () => Store) {
     const time = inputs.find(({ name }) => name === spec.time);
     const columns = panel?.inputs.map((input) => inputs[input].name) ?? [];
-    this.#timeline = new Timeline({ time, panel: columns, createStore }, features);
+    this.#roles = { time, panel: columns, createStore };
     this.#features = features;
-    this.#isPanel = panel !== undefined;
     if (time && panel) this.#times = new KeyIndex(1);
   }
 
-  add({ records, key, times }: SerialScores): void {
-    this.#timeline.add(records, key, times);
+  add({ shape, records, key, times }: SerialScores): void {
+    this.#scores ??= { timeline: new Timeline(this.#roles, shape.dense + 2 * shape.families), shape };
+    this.#scores.timeline.add(records, key, times);
     if (times) this.#times?.add([times]);
   }
 
   /** By default a panel of T periods has ⌊T^¼⌋ lags, as in fixest, and a single series has ⌊4 (T / 100)^(2/9)⌋. */
   finish(given?: number): SerialMeat {
-    const timeline = this.#timeline;
+    if (!this.#scores) throw new TypeError("No scores were added.");
+    const { timeline, shape } = this.#scores;
     const periods = this.#times?.count ?? (timeline.longest || timeline.count);
-    const usual = this.#isPanel ? Math.sqrt(Math.sqrt(periods)) : 4 * (periods / 100) ** (2 / 9);
+    const usual =
+      this.#roles.panel.length > 0 ? Math.sqrt(Math.sqrt(periods)) : 4 * (periods / 100) ** (2 / 9);
     const lags = given ?? Math.min(Math.floor(usual), periods - 1);
     try {
       if (periods < 2) {
@@ -88,17 +106,16 @@ export class SerialTotals {
           },
         );
       }
-      return { ...this.#sum(lags), lags, periods };
+      return { ...this.#sum(timeline, shape, lags), lags, periods };
     } finally {
       timeline.records.close();
     }
   }
 
-  #sum(lags: number): Pick<SerialMeat, "meat" | "warnings"> {
-    const timeline = this.#timeline;
+  #sum(timeline: Timeline, shape: ScoreShape, lags: number): Pick<SerialMeat, "meat" | "warnings"> {
     const { width } = timeline.records;
     const step = timeline.findStep();
-    const sum = new BartlettSum(this.#features, lags, timeline.count);
+    const sum = new BartlettSum(this.#features, shape, lags, timeline.count);
     let [unit, time, position] = [-1, 0, 0];
     let gaps = 0;
     let nearest = Infinity;
