@@ -2,7 +2,9 @@ import type { Warning } from "../core/error.ts";
 import { LIMITS } from "../core/limits.ts";
 import { type DecimalMark, readNumeral } from "../data/cells/numbers.ts";
 import type { Batch, CellFault, Field, LabelColumn, Task } from "../data/source.ts";
+import { pickColumn } from "../design/pick.ts";
 import { type Sifted, sift, type Window } from "../design/sift.ts";
+import { Subset } from "../design/subset.ts";
 import { measurePairs, mergePairs, type PairFigures } from "./correlations.ts";
 import { measure, mergeFigures, type NumberFigures } from "./number-figures.ts";
 
@@ -11,6 +13,8 @@ const MOST_EXAMPLES = 3;
 export interface DescribeInput {
   readonly fields: readonly Field[];
   readonly decimal: DecimalMark;
+  /** Its columns are requested after the others. */
+  readonly subset?: string;
   /** The fields that are read, in the order requested, each with what the search for its quartiles wants. */
   readonly columns: readonly { readonly field: number; readonly windows: readonly Window[] }[];
   /** The columns to correlate. Absent after the first pass, when only quartiles are still wanted. */
@@ -40,6 +44,7 @@ export interface ColumnFigures {
 
 export interface Figures {
   readonly rows: number;
+  readonly excluded: number;
   readonly columns: readonly ColumnFigures[];
   readonly pairs: readonly PairFigures[];
 }
@@ -51,8 +56,9 @@ interface BatchFigures {
 
 export function describeTask(input: DescribeInput): Task<BatchFigures> {
   const { fields, decimal, paired } = input;
+  const subset = input.subset === undefined ? undefined : new Subset(input.subset, fields);
   const run = (batch: Batch): BatchFigures => {
-    const { length, columns, faults = [] } = batch;
+    const { length, columns, faults = [] } = subset ? rowsIn(subset, batch, input.columns.length) : batch;
     const values = columns.map((column, at) => {
       if (!("codes" in column)) return column;
       return fields[input.columns[at].field].type === "empty" ? numbersAmong(column, decimal) : undefined;
@@ -70,9 +76,19 @@ export function describeTask(input: DescribeInput): Task<BatchFigures> {
       paired.map((at) => values[at] as Float64Array),
       paired.map((at) => figures[at].numbers as NumberFigures),
     );
-    return { sifted, figures: { rows: length, columns: figures, pairs } };
+    return { sifted, figures: { rows: length, excluded: batch.length - length, columns: figures, pairs } };
   };
   return { portable: { name: "describe", input }, run };
+}
+
+/** The first `width` columns on the rows of a subset. A cell that cannot be read meets no condition. */
+function rowsIn(subset: Subset, batch: Batch, width: number): Pick<Batch, "length" | "columns" | "faults"> {
+  const { picks, truths } = subset.select({ ...batch, faults: undefined }, batch.columns.slice(width));
+  return {
+    length: picks.length,
+    columns: batch.columns.slice(0, width).map((column) => pickColumn(column, picks)),
+    faults: batch.faults?.filter(({ row, column }) => column < width && truths[row] === 1),
+  };
 }
 
 /** The figures of two runs of rows. The first's are used up. */
@@ -81,6 +97,7 @@ export function addFigures(first: Figures, second: Figures): Figures {
     one && other ? merge(one, other) : (one ?? other);
   return {
     rows: first.rows + second.rows,
+    excluded: first.excluded + second.excluded,
     columns: first.columns.map(({ numbers, tally, unreadable }, at) => ({
       numbers: add(numbers, second.columns[at].numbers, mergeFigures),
       tally: add(tally, second.columns[at].tally, addTally),

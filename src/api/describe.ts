@@ -1,8 +1,10 @@
 import type { Warning } from "../core/error.ts";
+import { checkOptions, isText } from "../core/options.ts";
 import { countOf, quote } from "../core/text.ts";
 import { plainField } from "../data/fields.ts";
 import type { ColumnRequest, Field, FieldType, Source } from "../data/source.ts";
 import { QuantileSearch } from "../design/quantiles.ts";
+import { Subset } from "../design/subset.ts";
 import { type Figure, figure } from "../inference/result.ts";
 import { correlationOf } from "./correlations.ts";
 import { addFigures, type ColumnFigures, describeTask, type Figures } from "./describe-task.ts";
@@ -39,6 +41,8 @@ export interface ColumnDescription {
 /** Everything that `leastsq describe --json` prints. */
 export interface Description {
   readonly rows: number;
+  /** With a subset: the rows left out, because they fail its condition or lack a value that it needs. */
+  readonly excluded?: number;
   readonly columns: readonly ColumnDescription[];
   /** Pearson's r among the first 50 columns of numbers or dates, each pair on the rows that have both. */
   readonly correlations: {
@@ -50,6 +54,11 @@ export interface Description {
   readonly warnings: readonly Warning[];
 }
 
+export interface DescribeOptions {
+  /** Describes only the rows where this holds, such as "year < 2009". */
+  readonly subset?: string;
+}
+
 /**
  * Counts, figures and levels of every column, and the correlations, in bounded memory. No cell stops it.
  * A large table is read twice, for its quartiles.
@@ -57,8 +66,11 @@ export interface Description {
  * @example
  * const { rows, columns } = await describeSource(await openSource(file));
  */
-export async function describeSource(source: Source): Promise<Description> {
+export async function describeSource(source: Source, options: DescribeOptions = {}): Promise<Description> {
+  checkOptions(options, { subset: isText });
   const { fields, preview } = source;
+  const { subset } = options;
+  const conditions = subset === undefined ? [] : new Subset(subset, fields).request(fields);
   const numeric = [...fields.keys()].filter((field) => isNumeric(fields[field]));
   const paired = numeric.filter((field) => !fields[field].incidental).slice(0, MOST_CORRELATED);
   const isSearched = (field: Field) => isNumeric(field) || field.type === "empty";
@@ -75,9 +87,10 @@ export async function describeSource(source: Source): Promise<Description> {
       fields: fields.map(plainField),
       decimal: source.dialect?.decimal ?? ".",
       columns: wanted.map((field) => ({ field, windows: searches[field]?.windows ?? [] })),
+      subset,
       paired: isFirst ? paired : undefined,
     });
-    const columns = wanted.map((field) => requestColumn(fields[field], field));
+    const columns = [...wanted.map((field) => requestColumn(fields[field], field)), ...conditions];
     let total: Figures | undefined;
     for await (const { figures, sifted } of source.run(
       { columns, batchRows: 1024, tolerant: true, again: true },
@@ -89,7 +102,7 @@ export async function describeSource(source: Source): Promise<Description> {
     for (const field of wanted) searches[field]?.endPass();
     return total;
   };
-  const { rows = 0, columns = [], pairs = [] } = (await pass([...fields.keys()], true)) ?? {};
+  const { rows = 0, excluded = 0, columns = [], pairs = [] } = (await pass([...fields.keys()], true)) ?? {};
   const warnings = [...source.warnings(), ...fields.flatMap((field, at) => warn(field, columns[at]))];
   const unfinished = () => [...fields.keys()].filter((field) => searches[field]?.done === false);
   while (unfinished().length > 0) await pass(unfinished(), false);
@@ -102,6 +115,7 @@ export async function describeSource(source: Source): Promise<Description> {
   };
   return {
     rows,
+    ...(subset !== undefined && { excluded }),
     columns: fields.map((field, at) => describeColumn(field, columns[at] ?? {}, rows, searches[at])),
     correlations: {
       columns: paired.map((field) => fields[field].name),

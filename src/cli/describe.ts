@@ -19,19 +19,28 @@ export function define(command: Command): void {
       "Show how a file is read: its first rows, then each column's type, counts, figures or levels, and the correlations.",
     )
     .argument("[files...]", "data files; - or none for standard input")
+    .option("--subset <condition>", 'describe only the rows where this holds, such as "year < 2009"')
     .option("--json", "print the description as JSON")
     .action(describe);
   addExamples(addReadFlags(command), ["describe houses.csv", "describe sensors.csv --na -200 --json"]);
 }
 
-async function describe(files: readonly string[], flags: ReadFlags & { json?: boolean }): Promise<void> {
-  const description = await withSource(inputPaths(files), flags, describeSource, { preview: true });
+async function describe(
+  files: readonly string[],
+  flags: ReadFlags & { json?: boolean; subset?: string },
+): Promise<void> {
+  const description = await withSource(
+    inputPaths(files),
+    flags,
+    (source) => describeSource(source, { subset: flags.subset }),
+    { preview: true },
+  );
   if (flags.json) printJson(description);
   else print(formatDescription(description));
   printWarnings(description.warnings);
 }
 
-function formatDescription({ rows, columns, correlations, preview }: Description): string {
+function formatDescription({ rows, excluded, columns, correlations, preview }: Description): string {
   const firstRows = [columns.map(({ name }) => name), ...preview.slice(0, ROWS_SHOWN)];
   const heading = [
     "Column",
@@ -46,8 +55,9 @@ function formatDescription({ rows, columns, correlations, preview }: Description
     "75%",
     "Max",
   ];
+  const leftOut = excluded === undefined ? "" : `; the subset leaves out ${countOf(excluded, "row")}`;
   const blocks = [
-    [`${countOf(rows, "row")}, ${countOf(columns.length, "column")}`],
+    [`${countOf(rows, "row")}, ${countOf(columns.length, "column")}${leftOut}`],
     alignColumns(firstRows.map((row) => row.map(shorten))),
     alignColumns([heading, ...columns.map(figureCells)]),
     columns.flatMap(levelLine),

@@ -133,3 +133,11 @@ test.each([
   expect(message).toMatch(remedy);
   expect(message).not.toMatch(/missing/);
 });
+
+test("a subset leaves out the other rows, and their odd cells", () => {
+  const input = "year,x,g\n2001,1,a\n2002,oops,a\n2003,3,b\n2010,bad,c\n2011,100,c\n,7,c\n";
+  const { rows, excluded, columns } = workspace().json("describe --subset year<2009", input);
+  expect([rows, excluded]).toEqual([3, 3]);
+  expect(columns[1]).toMatchObject({ count: 2, median: 2, unreadable: { count: 1, examples: ["oops"] } });
+  expect(columns[2].levels.map(({ level }) => level)).toEqual(["a", "b"]);
+});
