@@ -123,6 +123,7 @@ test("a column takes its unit from its formats, and may have only one", async ()
   expect([percent.fields[0].unit, (await readColumns(percent)).x]).toEqual(["fraction", [0.12, 0, 0.5]]);
   expect(await readX([[3, 2], 4], { formats })).toEqual([3, 4]);
   for (const mixed of [
+    [[0.5, 4], 0.25],
     [[0.12, 1], 13],
     [13, [0.12, 1]],
     [

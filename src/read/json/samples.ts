@@ -68,8 +68,5 @@ function dullWord(values: readonly unknown[]): string | undefined {
   if (typeof first !== "string" || first.length >= LONGEST_WORD) return undefined;
   if (values.every((value) => value === first)) return first;
   const texts = () => values.filter((value) => typeof value === "string");
-  // As between commas, whole numbers are no sign that decimal commas may follow.
-  return values.length < SAMPLE_SIZE && isOpen(inferFormats([""], [values])[0], texts, ",")
-    ? first
-    : undefined;
+  return values.length < SAMPLE_SIZE && isOpen(inferFormats([""], [values])[0], texts) ? first : undefined;
 }
