@@ -1,6 +1,6 @@
 export { addCombined, addRows } from "./level-sums";
 export { addProducts, addSmallProducts } from "./products";
-export { multiply, settle, settleAlone, useGraph } from "./sweeps";
+export { multiply, settle, settleAlone, start, useGraph } from "./sweeps";
 export { addScaled, dot, precondition } from "./vectors";
 
 /** The first byte that the host may use. */

@@ -9,6 +9,11 @@ function offsetOf(slot: i32): usize {
   return (usize(slot >> 1) << 5) + (usize(slot & 1) << 3);
 }
 
+/** A small whole number as an integer. Adding 2⁵² leaves it in the last bits, which is quicker than a conversion. */
+function whole(value: f64): i32 {
+  return i32(reinterpret<i64>(value + 4503599627370496.0));
+}
+
 /** Adds an extended number, given in the first lanes, to one slot. */
 function addOne(at: usize, high: v128, low: v128): void {
   const old = v128.load64_zero(at);
@@ -20,17 +25,19 @@ function addOne(at: usize, high: v128, low: v128): void {
 }
 
 /**
- * Adds each row to the record that `codes` gives it. `recipes` has four doubles for each of the `dense` features after
- * the constant: parent feature, column, shift and 1 / scale. `families` has two integers for each family of
- * indicators: a list of each row's slot, and the dense feature that goes there. `stage` is zeros, with room for
- * 128 records of the dense features. `weights` may be 0.
+ * Adds each row to one record for each of the `effects`; `places` holds the address of each effect's list of them.
+ * `recipes` has four doubles for each of the `dense` features after the constant: parent feature, column, shift and
+ * 1 / scale. `families` has two integers for each family of indicators: a list of each row's slot, and the dense feature
+ * that goes there. `stage` is zeros, with room for 128 records of the dense features. `weights` and `frequency` may be 0.
  */
 export function addRows(
   records: usize,
   recordBytes: usize,
-  codes: usize,
+  places: usize,
+  effects: i32,
   rows: i32,
   weights: usize,
+  frequency: usize,
   recipes: usize,
   dense: i32,
   families: usize,
@@ -41,9 +48,8 @@ export function addRows(
   for (let start = 0; start < rows; start += BLOCK_ROWS) {
     const count = min(BLOCK_ROWS, rows - start);
     const offset = usize(start) << 3;
-    const blockCodes = codes + (usize(start) << 2);
-    if (start === 0 || weights !== 0)
-      stageWeights(stage, stageBytes, weights === 0 ? usize(0) : weights + offset, count);
+    if (start === 0 || frequency !== 0) stageColumn(stage, stageBytes, frequency, start, count);
+    if (start === 0 || weights !== 0) stageColumn(stage + 8, stageBytes, weights, start, count);
     for (let feature = 1; feature < dense; feature++) {
       const recipe = recipes + (usize(feature - 1) << 5);
       const parent = i32(load<f64>(recipe));
@@ -56,19 +62,34 @@ export function addRows(
         recipe,
       );
     }
-    addStaged(records, recordBytes, blockCodes, stage, stageBytes, count);
-    for (let family = 0; family < familyCount; family++) {
-      const slots = load<usize>(families + (usize(family) << 3)) + (usize(start) << 2);
-      const values = stage + offsetOf(load<i32>(families + (usize(family) << 3), 4) + 1);
-      addFamily(records, recordBytes, blockCodes, slots, values, stageBytes, count);
+    for (let effect = 0; effect < effects; effect++) {
+      const codes = load<usize>(places + (usize(effect) << 2)) + (usize(start) << 2);
+      addStaged(
+        records,
+        recordBytes,
+        codes,
+        stage,
+        stageBytes,
+        count,
+        weights !== 0,
+        frequency === 0 ? 63 : 0,
+      );
+      for (let family = 0; family < familyCount; family++) {
+        const slots = load<usize>(families + (usize(family) << 3)) + (usize(start) << 2);
+        const values = stage + offsetOf(load<i32>(families + (usize(family) << 3), 4) + 1);
+        addFamily(records, recordBytes, codes, slots, values, stageBytes, count);
+      }
     }
   }
 }
 
-function stageWeights(stage: usize, stageBytes: usize, weights: usize, rows: i32): void {
-  for (let row: usize = 0; row < usize(rows); row++) {
-    store<f64>(stage + row * stageBytes, 1);
-    store<f64>(stage + row * stageBytes, weights === 0 ? 1 : load<f64>(weights + (row << 3)), 8);
+/** A column of 0 stands for ones. */
+function stageColumn(target: usize, stageBytes: usize, column: usize, start: i32, rows: i32): void {
+  for (let row = 0; row < rows; row++) {
+    store<f64>(
+      target + usize(row) * stageBytes,
+      column === 0 ? 1 : load<f64>(column + (usize(start + row) << 3)),
+    );
   }
 }
 
@@ -103,6 +124,7 @@ function stageFeature(
   }
 }
 
+/** Low parts that grew unchecked would lose digits, so they are carried whenever a level's count has no bit of `mask`. */
 function addStaged(
   records: usize,
   recordBytes: usize,
@@ -110,24 +132,35 @@ function addStaged(
   stage: usize,
   stageBytes: usize,
   rows: i32,
+  weighted: bool,
+  mask: i32,
 ): void {
   let from = stage;
-  for (let code = codes; code < codes + (usize(rows) << 2); code += 4) {
+  for (let code = codes; code < codes + (usize(rows) << 2); code += 4, from += stageBytes) {
     const record = records + load<usize>(code) * recordBytes;
-    const end = record + stageBytes;
-    for (let at = record; at < end; at += 32, from += 32) {
-      const old = v128.load(at);
-      const high = v128.load(from);
-      const sum = f64x2.add(old, high);
-      const error = f64x2.add(inline.always(sumError(old, high, sum)), v128.load(from, 16));
-      v128.store(at, sum);
-      v128.store(at, f64x2.add(v128.load(at, 16), error), 16);
+    const count = load<f64>(record) + load<f64>(from);
+    // Counts add up without rounding.
+    if (weighted) inline.always(addPair(record, from));
+    else v128.store(record, f64x2.splat(count));
+    let at: usize = 32;
+    for (; at + 32 < stageBytes; at += 64) {
+      inline.always(addPair(record + at, from + at));
+      inline.always(addPair(record + at + 32, from + at + 32));
     }
-    // Low parts that grew unchecked would lose digits, so on every 64th row they are carried into the high parts.
-    if ((i64(load<f64>(record)) & 63) === 0) {
-      for (let at = record; at < end; at += 32) accumulate(at, 16, f64x2.splat(0), f64x2.splat(0));
-    }
+    if (at < stageBytes) inline.always(addPair(record + at, from + at));
+    if ((whole(count) & mask) !== 0) continue;
+    for (let pair = record; pair < record + stageBytes; pair += 32)
+      inline.always(accumulate(pair, 16, f64x2.splat(0), f64x2.splat(0)));
   }
+}
+
+function addPair(at: usize, from: usize): void {
+  const old = v128.load(at);
+  const high = v128.load(from);
+  const sum = f64x2.add(old, high);
+  const error = f64x2.add(inline.always(sumError(old, high, sum)), v128.load(from, 16));
+  v128.store(at, sum);
+  v128.store(at, f64x2.add(v128.load(at, 16), error), 16);
 }
 
 function addFamily(
@@ -172,7 +205,7 @@ export function addCombined(
 
 function combineOne(target: usize, source: usize, operations: usize, end: usize): void {
   for (let operation = operations; operation < end; operation += 32) {
-    const from = source + offsetOf(i32(load<f64>(operation, 8)));
+    const from = source + offsetOf(whole(load<f64>(operation, 8)));
     let high = v128.load64_zero(from);
     let low = v128.load64_zero(from, 16);
     if (load<f64>(operation, 16) !== 1 || load<f64>(operation, 24) !== 0) {
@@ -181,6 +214,6 @@ function combineOne(target: usize, source: usize, operations: usize, end: usize)
       low = inline.always(productLow(high, low, multiplier, v128.load64_zero(operation, 24), product));
       high = product;
     }
-    inline.always(addOne(target + offsetOf(i32(load<f64>(operation))), high, low));
+    inline.always(addOne(target + offsetOf(whole(load<f64>(operation))), high, low));
   }
 }

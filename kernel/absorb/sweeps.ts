@@ -7,7 +7,7 @@ let starts: usize = 0;
 /** For each combination, the byte in a vector of its level of each of the `width` other effects. */
 let others: usize = 0;
 let width = 0;
-/** Each combination's weight, and its low part unless `lows` is 0. */
+/** Each combination's weight and that number's low part. With 0 for a list, they are 1 and 0. */
 let weights: usize = 0;
 let lows: usize = 0;
 
@@ -30,20 +30,17 @@ const STRETCH = 256;
 
 /** out += C x, where C = A₂₂ − A₂₁ A₁₁⁻¹ A₁₂ is what is left of DᵀWD once the lead is eliminated. */
 export function multiply(out: usize, x: usize, leads: i32): void {
-  for (let first = 0; first < leads; first += STRETCH) {
-    const last = min(leads, first + STRETCH);
-    if (width === 1) multiplyOne(out, x, first, last);
-    else if (width === 2) multiplyTwo(out, x, first, last);
-    else multiplyLevels(out, x, first, last, width);
-  }
+  for (let first = 0; first < leads; first += STRETCH)
+    multiplyStretch(out, x, first, min(leads, first + STRETCH));
 }
 
-function multiplyOne(out: usize, x: usize, first: i32, last: i32): void {
-  inline.always(multiplyLevels(out, x, first, last, 1));
-}
-
-function multiplyTwo(out: usize, x: usize, first: i32, last: i32): void {
-  inline.always(multiplyLevels(out, x, first, last, 2));
+/** The common cases get copies of the loops, from which the compiler drops what they do not need. */
+function multiplyStretch(out: usize, x: usize, first: i32, last: i32): void {
+  if (width > 2) inline.always(multiplyLevels(out, x, first, last, width, weights !== 0));
+  else if (weights !== 0 && width === 2) inline.always(multiplyLevels(out, x, first, last, 2, true));
+  else if (weights !== 0) inline.always(multiplyLevels(out, x, first, last, 1, true));
+  else if (width === 2) inline.always(multiplyLevels(out, x, first, last, 2, false));
+  else inline.always(multiplyLevels(out, x, first, last, 1, false));
 }
 
 /** The sum of two columns of `x` over a combination's levels. */
@@ -62,36 +59,108 @@ function addAt(at: usize, a: v128, b: v128): void {
   v128.store(at, f64x2.add(v128.load(at, 16), b), 16);
 }
 
-function multiplyLevels(out: usize, x: usize, first: i32, last: i32, count: i32): void {
+/** Adds weight × (a, b) to each of a combination's levels. */
+function spread(out: usize, levels: usize, count: i32, a: v128, b: v128): void {
+  inline.always(addAt(out + load<usize>(levels), a, b));
+  if (count > 1) inline.always(addAt(out + load<usize>(levels, 4), a, b));
+  if (count > 2) {
+    for (let level = levels + 8; level < levels + (usize(count) << 2); level += 4)
+      inline.always(addAt(out + load<usize>(level), a, b));
+  }
+}
+
+function weigh(value: v128, weight: usize, weighted: bool): v128 {
+  return weighted ? f64x2.mul(value, v128.load64_splat(weight)) : value;
+}
+
+function multiplyLevels(out: usize, x: usize, first: i32, last: i32, count: i32, weighted: bool): void {
   const step = usize(count) << 2;
   for (let lead = usize(first); lead < usize(last); lead++) {
     const from = load<usize>(starts + (lead << 2));
     const to = load<usize>(starts + (lead << 2), 4);
     if (to - from < 2) continue;
-    const begin = weights + (from << 3);
-    const end = weights + (to << 3);
-    const firstLevels = others + from * step;
+    const begin = others + from * step;
+    const end = others + to * step;
+    const firstWeight = weights + (from << 3);
     let a = f64x2.splat(0);
     let b = a;
-    let total = a;
-    for (let at = begin, levels = firstLevels; at < end; at += 8, levels += step) {
-      const weight = v128.load64_splat(at);
-      a = f64x2.add(a, f64x2.mul(weight, inline.always(sumOver(x, levels, count))));
-      b = f64x2.add(b, f64x2.mul(weight, inline.always(sumOver(x + 16, levels, count))));
-      total = f64x2.add(total, weight);
+    let total = weighted ? 0.0 : f64(to - from);
+    for (let levels = begin, weight = firstWeight; levels < end; levels += step, weight += 8) {
+      a = f64x2.add(a, inline.always(weigh(inline.always(sumOver(x, levels, count)), weight, weighted)));
+      b = f64x2.add(b, inline.always(weigh(inline.always(sumOver(x + 16, levels, count)), weight, weighted)));
+      if (weighted) total += load<f64>(weight);
     }
-    a = f64x2.div(a, total);
-    b = f64x2.div(b, total);
-    for (let at = begin, levels = firstLevels; at < end; at += 8, levels += step) {
-      const weight = v128.load64_splat(at);
-      const c = f64x2.mul(weight, f64x2.sub(inline.always(sumOver(x, levels, count)), a));
-      const d = f64x2.mul(weight, f64x2.sub(inline.always(sumOver(x + 16, levels, count)), b));
-      inline.always(addAt(out + load<usize>(levels), c, d));
-      if (count > 1) inline.always(addAt(out + load<usize>(levels, 4), c, d));
-      if (count > 2) {
-        for (let level = levels + 8; level < levels + step; level += 4)
-          inline.always(addAt(out + load<usize>(level), c, d));
-      }
+    a = f64x2.div(a, f64x2.splat(total));
+    b = f64x2.div(b, f64x2.splat(total));
+    for (let levels = begin, weight = firstWeight; levels < end; levels += step, weight += 8) {
+      const c = inline.always(
+        weigh(f64x2.sub(inline.always(sumOver(x, levels, count)), a), weight, weighted),
+      );
+      const d = inline.always(
+        weigh(f64x2.sub(inline.always(sumOver(x + 16, levels, count)), b), weight, weighted),
+      );
+      inline.always(spread(out, levels, count, c, d));
+    }
+  }
+}
+
+/** Copies the other levels' sums for a panel, whose records follow the lead's, as high parts and low parts. */
+function copySums(sums: usize, recordBytes: usize, rest: i32, highs: usize, lowParts: usize): void {
+  for (let half: usize = 0; half < usize(rest) << 1; half++) {
+    const from = sums + (half >> 1) * recordBytes + ((half & 1) << 5);
+    v128.store(highs + (half << 4), v128.load(from));
+    v128.store(lowParts + (half << 4), v128.load(from, 16));
+  }
+}
+
+const SQUARES = memory.data(32, 16);
+
+/**
+ * The start of a solve, in plain doubles: the others' residual when the lead's levels take their means and all other
+ * effects are 0. Returns the address of the sum of squares that those means explain in each column.
+ */
+export function start(
+  records: usize,
+  recordBytes: usize,
+  panel: usize,
+  leads: i32,
+  rest: i32,
+  residual: usize,
+  spare: usize,
+): usize {
+  copySums(records + usize(leads) * recordBytes + panel, recordBytes, rest, residual, spare);
+  memory.fill(SQUARES, 0, 32);
+  for (let first = 0; first < leads; first += STRETCH)
+    startStretch(records, recordBytes, panel, first, min(leads, first + STRETCH), residual);
+  return SQUARES;
+}
+
+function startStretch(
+  records: usize,
+  recordBytes: usize,
+  panel: usize,
+  first: i32,
+  last: i32,
+  out: usize,
+): void {
+  const count = width;
+  const step = usize(count) << 2;
+  const weighted = weights !== 0;
+  for (let lead = usize(first); lead < usize(last); lead++) {
+    const sums = records + lead * recordBytes + panel;
+    const total = f64x2.neg(v128.load64_splat(records + lead * recordBytes, 8));
+    const a = f64x2.div(v128.load(sums), total);
+    const b = f64x2.div(v128.load(sums, 32), total);
+    inline.always(
+      addAt(SQUARES, f64x2.mul(f64x2.neg(a), v128.load(sums)), f64x2.mul(f64x2.neg(b), v128.load(sums, 32))),
+    );
+    const to = load<usize>(starts + (lead << 2), 4);
+    for (let combination = load<usize>(starts + (lead << 2)); combination < to; combination++) {
+      const weight = weights + (combination << 3);
+      const c = inline.always(weigh(a, weight, weighted));
+      inline.always(
+        spread(out, others + combination * step, count, c, inline.always(weigh(b, weight, weighted))),
+      );
     }
   }
 }
@@ -102,7 +171,7 @@ function storeMean(record: usize, high: v128, low: v128, highOut: usize, lowOut:
   const mean = f64x2.div(f64x2.add(high, low), weight);
   const product = f64x2.mul(mean, weight);
   const error = f64x2.add(
-    productError(mean, weight, product),
+    inline.always(productError(mean, weight, product)),
     f64x2.mul(mean, v128.load64_splat(record, 24)),
   );
   const remainder = f64x2.add(f64x2.sub(high, product), f64x2.sub(low, error));
@@ -142,18 +211,22 @@ export function settle(
   residual: usize,
   residualLows: usize,
 ): void {
+  copySums(records + usize(leads) * recordBytes + panel, recordBytes, rest, residual, residualLows);
   const gap = residualLows - residual;
-  for (let half: usize = 0; half < usize(rest) << 1; half++) {
-    const sums = records + (usize(leads) + (half >> 1)) * recordBytes + panel + ((half & 1) << 5);
-    v128.store(residual + (half << 4), v128.load(sums));
-    v128.store(residualLows + (half << 4), v128.load(sums, 16));
-  }
   for (let lead: usize = 0; lead < usize(leads); lead++) {
     const record = records + lead * recordBytes;
     for (let half: usize = 0; half < 32; half += 16) {
       const at = (lead << 5) + half;
-      const sums = record + panel + 2 * half;
-      settleLevel(lead, record, sums, x + half, means + at, meanLows + at, residual + half, gap);
+      settleLevel(
+        lead,
+        record,
+        record + panel + 2 * half,
+        x + half,
+        means + at,
+        meanLows + at,
+        residual + half,
+        gap,
+      );
     }
   }
 }
@@ -168,45 +241,60 @@ function settleLevel(
   residual: usize,
   gap: usize,
 ): void {
-  const step = usize(width) << 2;
   const from = load<usize>(starts + (lead << 2));
   const to = load<usize>(starts + (lead << 2), 4);
-  let total = v128.load(sums);
-  let totalLow = v128.load(sums, 16);
-  // The first round takes w × (other effects) from the lead's sum; the second takes w × (all effects) from the others'.
-  let startHigh = f64x2.splat(0);
-  let startLow = startHigh;
-  for (let round = 0; round < 2; round++) {
-    for (let combination = from; combination < to; combination++) {
-      const levels = others + combination * step;
-      let high = startHigh;
-      let low = startLow;
-      for (let level = levels; level < levels + step; level += 4) {
-        const value = v128.load(x + load<usize>(level));
-        const sum = f64x2.sub(high, value);
-        low = f64x2.add(low, inline.always(sumError(high, f64x2.neg(value), sum)));
-        high = sum;
-      }
-      if (lows !== 0 || load<f64>(weights + (combination << 3)) !== 1) {
-        const weight = v128.load64_splat(weights + (combination << 3));
-        const weightLow = lows === 0 ? f64x2.splat(0) : v128.load64_splat(lows + (combination << 3));
-        const product = f64x2.mul(high, weight);
-        low = inline.always(productLow(high, low, weight, weightLow, product));
-        high = product;
-      }
-      if (round === 0) {
-        const sum = f64x2.add(total, high);
-        const error = f64x2.add(inline.always(sumError(total, high, sum)), f64x2.add(totalLow, low));
-        total = f64x2.add(sum, error);
-        totalLow = f64x2.sub(error, f64x2.sub(total, sum));
-      } else {
-        for (let level = levels; level < levels + step; level += 4)
-          inline.always(accumulate(residual + load<usize>(level), gap, high, low));
-      }
+  // The lead's sum loses w × (the other effects), and gives the mean. The others' sums lose w × (all the effects).
+  inline.always(takeFitted(from, to, x, false, sums, 0, record, mean, meanLow));
+  inline.always(takeFitted(from, to, x, true, residual, gap, record, mean, meanLow));
+}
+
+function takeFitted(
+  from: usize,
+  to: usize,
+  x: usize,
+  withMean: bool,
+  sums: usize,
+  gap: usize,
+  record: usize,
+  mean: usize,
+  meanLow: usize,
+): void {
+  const step = usize(width) << 2;
+  const zero = f64x2.splat(0);
+  const base = withMean ? v128.load(mean) : zero;
+  const baseLow = withMean ? v128.load(meanLow) : zero;
+  let total = withMean ? zero : v128.load(sums);
+  let totalLow = withMean ? zero : v128.load(sums, 16);
+  for (let combination = from; combination < to; combination++) {
+    const levels = others + combination * step;
+    let high = withMean ? base : v128.load(x + load<usize>(levels));
+    let low = baseLow;
+    for (let level = withMean ? levels : levels + 4; level < levels + step; level += 4) {
+      const value = v128.load(x + load<usize>(level));
+      const sum = f64x2.add(high, value);
+      low = f64x2.add(low, inline.always(sumError(high, value, sum)));
+      high = sum;
     }
-    if (round === 1) break;
-    storeMean(record, total, totalLow, mean, meanLow);
-    startHigh = f64x2.neg(v128.load(mean));
-    startLow = f64x2.neg(v128.load(meanLow));
+    if (weights !== 0) {
+      const weight = v128.load64_splat(weights + (combination << 3));
+      const weightLow = lows === 0 ? zero : v128.load64_splat(lows + (combination << 3));
+      const product = f64x2.mul(high, weight);
+      low = inline.always(productLow(high, low, weight, weightLow, product));
+      high = product;
+    }
+    high = f64x2.neg(high);
+    low = f64x2.neg(low);
+    if (withMean) {
+      for (let level = levels; level < levels + step; level += 4)
+        inline.always(accumulate(sums + load<usize>(level), gap, high, low));
+      continue;
+    }
+    const sum = f64x2.add(total, high);
+    totalLow = f64x2.add(totalLow, f64x2.add(inline.always(sumError(total, high, sum)), low));
+    total = sum;
+    if ((combination & 31) !== 0) continue;
+    total = f64x2.add(sum, totalLow);
+    totalLow = inline.always(sumError(sum, totalLow, total));
   }
+  if (!withMean) inline.always(storeMean(record, total, totalLow, mean, meanLow));
 }

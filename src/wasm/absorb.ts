@@ -1,4 +1,4 @@
-import { type Address, Arena, type Heap } from "./arena.ts";
+import { type Address, Arena, type Heap, lender } from "./arena.ts";
 import { binary } from "./generated/absorb.ts";
 
 /** The functions of kernel/absorb, which documents them. */
@@ -6,9 +6,11 @@ interface Kernel extends Heap {
   addRows(
     records: Address,
     recordBytes: number,
-    codes: Address,
+    places: Address,
+    effects: number,
     rows: number,
     weights: Address,
+    frequency: Address,
     recipes: Address,
     dense: number,
     families: Address,
@@ -28,6 +30,15 @@ interface Kernel extends Heap {
   ): void;
   useGraph(starts: Address, others: Address, width: number, weights: Address, lows: Address): void;
   multiply(out: Address, x: Address, leads: number): void;
+  start(
+    records: Address,
+    recordBytes: number,
+    panel: number,
+    leads: number,
+    rest: number,
+    residual: Address,
+    spare: Address,
+  ): Address;
   settleAlone(
     records: Address,
     recordBytes: number,
@@ -72,7 +83,9 @@ interface Kernel extends Heap {
 
 export type LevelArena = Arena<Kernel>;
 
-/** Memory that follows the levels would stay with a shared kernel for good, so each job has its own. */
+export const withLevelKernel = /* @__PURE__ */ lender<Kernel>(binary);
+
+/** A kernel of its own, for sums that outlast a call. */
 export function levelArena(): LevelArena {
   return new Arena<Kernel>(binary);
 }

@@ -2,7 +2,7 @@
 // and they are added to their levels in order, which also keeps the bits independent of the threads.
 
 import { lookUp } from "../../data/keys/arrays.ts";
-import type { KeyIndex, KeyPart } from "../../data/keys.ts";
+import type { KeyPart } from "../../data/keys.ts";
 import type { Design } from "../../design/design.ts";
 import type { Rows } from "../../design/load-batch.ts";
 import { findStrata, type RowStrata } from "../../design/strata.ts";
@@ -11,7 +11,7 @@ import { entry } from "../../wasm/matrix.ts";
 import type { Moments } from "../moments.ts";
 import type { CombinationTable } from "./combinations.ts";
 import { conversion, featureCount, type Layout, plainLayout, widthFor } from "./layout.ts";
-import { absorbedKeys, combinationTable, type LevelSums, levelIndex } from "./level-sums.ts";
+import { absorbedKeys, combinationTable, LevelDirectory, type LevelSums } from "./level-sums.ts";
 import { identity, Records } from "./records.ts";
 
 /** A batch's rows, as `LevelAccumulator` takes them. They borrow nothing and can pass between threads. */
@@ -46,16 +46,16 @@ const STAGED_ROWS = 128;
 /** Adds up level sums over the batches of a pass. */
 export class LevelAccumulator {
   readonly #design: Design;
-  readonly #indices: KeyIndex[];
+  readonly #directory: LevelDirectory;
   readonly #combinations: CombinationTable;
-  #records: Records[] = [];
+  #records?: Records;
   #layout?: Layout;
   /** Indicators take slots as they appear, so that a new one moves none of the others. */
   #indicatorSlots = new Map<string, number>();
 
   constructor(design: Design) {
     this.#design = design;
-    this.#indices = design.absorbed.map(levelIndex);
+    this.#directory = new LevelDirectory(design);
     this.#combinations = combinationTable(design);
   }
 
@@ -63,15 +63,14 @@ export class LevelAccumulator {
   add(rows: LevelRows, moments: Moments): void {
     if (rows.count === 0) return;
     const layout = this.#layOut(moments);
-    const codes = this.#indices.map((index, effect) => index.add(rows.keys[effect]));
+    const codes = this.#directory.add(rows.keys);
     const slots = this.#design.features.families.map(({ set }, family) => {
       const ofStrata = rows.found.strata[set].map((labels) => this.#slotOf(family, labels));
       return lookUp(Int32Array.from(ofStrata), rows.found.indices[set]);
     });
-    this.#records.forEach((records, effect) => {
-      records.growTo(this.#indices[effect].count);
-      this.#addRows(records, codes[effect], rows, slots, layout);
-    });
+    const records = this.#records as Records;
+    records.growTo(this.#directory.count);
+    this.#addRows(records, codes, rows, slots, layout);
     this.#combinations.add({ count: rows.count, codes, rows: rows.frequency, weights: rows.weights });
   }
 
@@ -79,11 +78,8 @@ export class LevelAccumulator {
   total(moments: Moments): LevelSums {
     return {
       layout: this.#layout ?? plainLayout(this.#design, moments),
-      effects: this.#indices.map((index, effect) => ({
-        count: index.count,
-        keys: index.toPart(),
-        records: this.#records[effect]?.finish() ?? new Float64Array(),
-      })),
+      records: this.#records?.finish() ?? new Float64Array(),
+      effects: this.#directory.finish(),
       combinations: this.#combinations.finish(),
     };
   }
@@ -98,14 +94,12 @@ export class LevelAccumulator {
     const base = keeps ? old : plainLayout(design, moments, outgrown ? Math.ceil(1.25 * size) : 0);
     if (!keeps) {
       this.#indicatorSlots.clear();
-      const operations = old ? conversion(design, old, base) : [];
-      this.#records = design.absorbed.map((_, effect) => {
-        const records = new Records(base.width);
-        const before = this.#records[effect];
-        records.growTo(before?.count ?? 0);
-        if (before) records.add(identity(before.count), before.finish(), before.width, operations);
-        return records;
-      });
+      const before = this.#records;
+      this.#records = new Records(base.width);
+      if (old && before) {
+        this.#records.growTo(before.count);
+        this.#records.add(identity(before.count), before.finish(), old.width, conversion(design, old, base));
+      }
     }
     const { extents, strata } = moments;
     const { monomials, families } = design.features;
@@ -140,7 +134,7 @@ export class LevelAccumulator {
 
   #addRows(
     records: Records,
-    codes: Int32Array,
+    codes: readonly Int32Array[],
     rows: LevelRows,
     slots: Int32Array[],
     { frame }: Layout,
@@ -156,12 +150,19 @@ export class LevelAccumulator {
       arena.putIntegers(slots[family]),
       monomial,
     ]);
+    const places = codes.map((levels, effect) => {
+      const address = arena.reserve(levels.length / 2);
+      writePlaces(arena.integers.subarray(address / 4), this.#directory.places[effect], levels);
+      return address;
+    });
     arena.kernel.addRows(
       records.address,
       records.bytes,
-      arena.putIntegers(codes),
+      arena.putIntegers(places),
+      places.length,
       rows.count,
       rows.weights ? arena.put(rows.weights) : 0,
+      rows.frequency ? arena.put(rows.frequency) : 0,
       arena.put(recipes),
       monomials.length,
       arena.putIntegers(familyList),
@@ -169,4 +170,8 @@ export class LevelAccumulator {
       arena.zeros(STAGED_ROWS * widthFor(monomials.length)),
     );
   }
+}
+
+function writePlaces(out: Int32Array, places: Int32Array, levels: Int32Array): void {
+  for (let row = 0; row < levels.length; row++) out[row] = places[levels[row]];
 }

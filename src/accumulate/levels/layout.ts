@@ -9,7 +9,7 @@ import type { Moments } from "../moments.ts";
 export type Basis = Pick<Moments, "extents" | "frame" | "strata">;
 
 export interface Layout extends Basis {
-  /** The slot of each feature's sum. The kernel keeps slot 0 for itself, so the constant has slot 1. */
+  /** The slot of each feature's sum. Slot 0 counts the rows, so the constant, whose sum is their weight, has slot 1. */
   readonly slots: readonly number[];
   /** Doubles in a record. */
   readonly width: number;
@@ -37,11 +37,12 @@ export function placeOf(slot: number): number {
 
 /** The kernel's operations that add a record in one layout to a record in another, whose strata include its own. */
 export function conversion(design: Design, from: Layout, to: Layout): number[] {
-  return featureMap(design, from, to.frame, to.strata).flatMap((combination, feature) =>
+  const features = featureMap(design, from, to.frame, to.strata).flatMap((combination, feature) =>
     [...combination].flatMap(([source, multiplier]) => [
       to.slots[feature],
       from.slots[source],
       ...multiplier,
     ]),
   );
+  return [0, 0, 1, 0, ...features];
 }

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { range } from "../../core/numbers.ts";
+import { range, sum } from "../../core/numbers.ts";
 import { KeyIndex, type KeyPart, keyPart } from "../../data/keys.ts";
 import type { Design } from "../../design/design.ts";
 import { type Basis, placeOf, plainLayout } from "./layout.ts";
@@ -32,12 +32,13 @@ export function levelSumsSchema() {
 export type SavedLevelSums = v.InferOutput<ReturnType<typeof levelSumsSchema>>;
 
 export function saveLevelSums(design: Design, sums: LevelSums, moments: Basis): SavedLevelSums {
-  const { layout, effects, combinations } = mergeLevelSums(design, [sums], moments);
-  const { codes, rows = [], weights, lows = [] } = combinations;
+  const { layout, records, effects, combinations } = mergeLevelSums(design, [sums], moments);
+  const { count, codes, rows = new Array<number>(count).fill(1), weights, lows = [] } = combinations;
   return {
-    effects: effects.map(({ count, keys, records }) => {
+    effects: effects.map(({ keys, places }) => {
       const values: number[] = [];
-      for (let start = 0; start < count * layout.width; start += layout.width) {
+      for (const place of places) {
+        const start = place * layout.width;
         for (const slot of layout.slots)
           values.push(records[start + placeOf(slot)], records[start + placeOf(slot) + 2]);
       }
@@ -70,18 +71,26 @@ export function loadLevelSums(design: Design, saved: SavedLevelSums, moments: Ba
         usesAll(levels[effect], counts[effect]),
     );
   if (!sound) return undefined;
+  const records = new Float64Array(sum(counts) * layout.width);
+  let placed = 0;
+  const effects = saved.effects.map(({ sums }, effect) => {
+    const places = identity(counts[effect]).map((level) => placed + level);
+    placed += places.length;
+    let at = 0;
+    for (const place of places) {
+      for (const slot of layout.slots) {
+        records[place * layout.width + placeOf(slot)] = sums[at++];
+        records[place * layout.width + placeOf(slot) + 2] = sums[at++];
+      }
+    }
+    for (const [combination, level] of levels[effect].entries())
+      records[places[level] * layout.width] += rows[combination];
+    return { keys: parts[effect] as KeyPart, places };
+  });
   return {
     layout,
-    effects: saved.effects.map(({ sums }, effect) => {
-      const records = new Float64Array(counts[effect] * layout.width);
-      for (let start = 0, at = 0; start < records.length; start += layout.width) {
-        for (const slot of layout.slots) {
-          records[start + placeOf(slot)] = sums[at++];
-          records[start + placeOf(slot) + 2] = sums[at++];
-        }
-      }
-      return { count: counts[effect], keys: parts[effect] as KeyPart, records };
-    }),
+    records,
+    effects,
     combinations: {
       count: rows.length,
       codes: levels.map((codes) => Int32Array.from(codes)),

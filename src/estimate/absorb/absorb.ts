@@ -6,6 +6,7 @@ import { sum } from "../../core/numbers.ts";
 import { countOf } from "../../core/text.ts";
 import type { KeyPart } from "../../data/keys.ts";
 import type { Design } from "../../design/design.ts";
+import { withLevelKernel } from "../../wasm/absorb.ts";
 import { type ExtendedMatrix, submatrix } from "../../wasm/matrix.ts";
 import { Noise } from "../noise.ts";
 import { MOST_ITERATIONS } from "./conjugate-gradients.ts";
@@ -54,31 +55,40 @@ export function absorb(
   if (levels[0] === 0) throw onlySingletons(design, moments.n, singletons.effects);
   const connections = connectPairs(sums.combinations, singletons);
   const unspanned = effectsToSolve(connections, levels);
-  const system = buildSystem(design, moments, sums, singletons, unspanned);
-  const remaining = withoutSingletons(design, moments, sums, singletons, system);
-  const solution = solveSystem(system, remaining.gram, moments.gram, mostIterations);
+  return withLevelKernel((arena) => {
+    const system = buildSystem(arena, design, moments, sums, singletons, unspanned);
+    const remaining = withoutSingletons(design, moments, sums, singletons, system);
+    const solution = solveSystem(system, remaining.gram, moments.gram, mostIterations);
 
-  const { strata, kept } = remainingStrata(design, moments, remaining.gram);
-  const narrow = (gram: ExtendedMatrix) => (kept.length < gram.width ? submatrix(gram, kept) : gram);
-  const noise = new Noise(design, moments);
-  return {
-    moments: { ...remaining, strata, gram: narrow(remaining.gram) },
-    within: narrow(solution.within),
-    floors: kept.map((feature) => noise.of(new Map([[feature, ONE]])) + 4 * solution.errors[feature]),
-    singletons: singletons.combinations.length,
-    levels,
-    df: sum(levels) - sum(linkEffects(connections).map(({ connection }) => connection.count)),
-    solved: sums.effects.map(({ keys }, effect) => {
-      const [places, rows] = [system.places[effect], singletons.rows[effect]];
-      return {
-        keys,
-        weights: rows.map((count, level) => count && weightAt(system, places[level])),
-        values: unspanned.includes(effect) ? takeEffects(system, solution, places, kept) : undefined,
-      };
-    }),
-    connections,
-    iterations: solution.iterations,
-  };
+    const { strata, kept } = remainingStrata(design, moments, remaining.gram);
+    const narrow = (gram: ExtendedMatrix) => (kept.length < gram.width ? submatrix(gram, kept) : gram);
+    const noise = new Noise(design, moments);
+    return {
+      moments: { ...remaining, strata, gram: narrow(remaining.gram) },
+      within: narrow(solution.within),
+      floors: kept.map((feature) => noise.of(new Map([[feature, ONE]])) + 4 * solution.errors[feature]),
+      singletons: singletons.combinations.length,
+      levels,
+      df: sum(levels) - sum(linkEffects(connections).map(({ connection }) => connection.count)),
+      solved: sums.effects.map(({ keys }, effect) => {
+        const [places, rows] = [system.places[effect], singletons.rows[effect]];
+        return {
+          keys,
+          weights: keptWeights(system, places, rows),
+          values: unspanned.includes(effect) ? takeEffects(system, solution, places, kept) : undefined,
+        };
+      }),
+      connections,
+      iterations: solution.iterations,
+    };
+  });
+}
+
+function keptWeights(system: System, places: Int32Array, rows: Float64Array): Float64Array {
+  const weights = new Float64Array(places.length);
+  for (let level = 0; level < places.length; level++)
+    if (rows[level] > 0) weights[level] = weightAt(system, places[level]);
+  return weights;
 }
 
 function takeEffects(

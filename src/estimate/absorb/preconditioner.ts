@@ -59,11 +59,11 @@ function byDegree({ arena, graph, leads, rest }: System): Int32Array {
 function eliminateLead({ arena, graph, leads }: System, column: number, elimination: Elimination): void {
   const starts = integersAt(arena, graph.starts, leads + 1);
   const others = integersAt(arena, graph.others, graph.count * graph.width);
-  const weights = arena.view(graph.weights, graph.count);
+  const weights = graph.weights ? arena.view(graph.weights, graph.count) : undefined;
   for (let lead = 0; lead < leads; lead++) {
     if (starts[lead + 1] - starts[lead] < 2) continue;
     for (let at = starts[lead]; at < starts[lead + 1]; at++)
-      elimination.meet(others[at * graph.width + column] / LEVEL_BYTES, weights[at]);
+      elimination.meet(others[at * graph.width + column] / LEVEL_BYTES, weights ? weights[at] : 1);
     elimination.joinNeighbours();
   }
 }

@@ -15,15 +15,15 @@ export interface Singletons {
 }
 
 /** Dropping one singleton can make another, so this goes on until none is left. */
-export function findSingletons({ effects, combinations }: LevelSums): Singletons {
+export function findSingletons({ layout, records, effects, combinations }: LevelSums): Singletons {
   const { count, codes } = combinations;
-  const rows = effects.map((effect, at) => rowsByLevel(codes[at], combinations.rows, effect.count));
-  const levels = effects.map((effect) => effect.count);
+  const rows = effects.map(({ places }) => rowsByLevel(records, layout.width, places));
+  const levels = effects.map(({ places }) => places.length);
   const found = { combinations: [] as number[], effects: [] as number[], dropped: new Uint8Array(count) };
   if (!rows.some((counts) => counts.includes(1))) return { ...found, rows, levels };
 
   // The exclusive or of a level's combinations is, once it has only one, that combination.
-  const remaining = effects.map((effect, at) => exclusiveOrs(codes[at], effect.count));
+  const remaining = levels.map((size, effect) => exclusiveOrs(codes[effect], size));
   const waiting: number[] = [];
   rows.forEach((counts, effect) => {
     for (let level = 0; level < counts.length; level++) if (counts[level] === 1) waiting.push(effect, level);
@@ -45,10 +45,10 @@ export function findSingletons({ effects, combinations }: LevelSums): Singletons
   return { ...found, rows, levels };
 }
 
-function rowsByLevel(codes: Int32Array, rows: Float64Array | undefined, levels: number): Float64Array {
-  const totals = new Float64Array(levels);
-  for (let at = 0; at < codes.length; at++) totals[codes[at]] += rows ? rows[at] : 1;
-  return totals;
+function rowsByLevel(records: Float64Array, width: number, places: Int32Array): Float64Array {
+  const rows = new Float64Array(places.length);
+  for (let level = 0; level < rows.length; level++) rows[level] = records[places[level] * width];
+  return rows;
 }
 
 function exclusiveOrs(codes: Int32Array, levels: number): Int32Array {

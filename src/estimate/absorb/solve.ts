@@ -14,6 +14,8 @@ const TOLERANCE = 1e-12;
 const MARGIN = 1e-2;
 /** Effects are held as doubles, so their error cannot fall below about this share of their own length. */
 const ROUNDING = 4 * Number.EPSILON;
+/** The first run starts from plain doubles, whose rounding is about this share of a column's whole length. */
+const FIRST_RUN = 1e-14;
 const MOST_RUNS = 10;
 
 export interface SolvedSystem {
@@ -56,7 +58,18 @@ export function solveSystem(
     const place = [records.address, records.bytes, panelOffset(panel), leads] as const;
     arena.view(restOf(panel), PANEL * rest).fill(0);
     solver.iterations = 0;
-    for (let run = 0; ; run++) {
+    if (rest > 0) {
+      const taken = [
+        ...arena.view(arena.kernel.start(...place, rest, solver.residual, solver.spare) >>> 0, PANEL),
+      ];
+      solver.improve(restOf(panel), (column, fall) =>
+        Math.max(
+          MARGIN * TOLERANCE ** 2 * (squares[column] - taken[column] - fall),
+          FIRST_RUN ** 2 * squares[column],
+        ),
+      );
+    }
+    for (let run = 1; ; run++) {
       if (rest === 0) arena.kernel.settleAlone(...place, effects[panel], meanLows);
       else
         arena.kernel.settle(

@@ -1,7 +1,7 @@
 // The equations (DᵀWD) α = DᵀWX for the effects α of every feature, laid out in a kernel's memory.
 
 import { conversion, plainLayout } from "../../accumulate/levels/layout.ts";
-import type { LevelSums } from "../../accumulate/levels/level-sums.ts";
+import { destinations, type LevelSums } from "../../accumulate/levels/level-sums.ts";
 import { checkMemory, Records } from "../../accumulate/levels/records.ts";
 import type { Moments } from "../../accumulate/moments.ts";
 import { sum } from "../../core/numbers.ts";
@@ -20,6 +20,7 @@ export interface Graph {
   readonly width: number;
   readonly starts: Address;
   readonly others: Address;
+  /** 0 if every weight is 1. */
   readonly weights: Address;
 }
 
@@ -40,6 +41,7 @@ export interface System {
 
 /** `solved` lists the effects to solve for, the lead first. */
 export function buildSystem(
+  arena: LevelArena,
   design: Design,
   moments: Moments,
   sums: LevelSums,
@@ -51,14 +53,16 @@ export function buildSystem(
   const [leads, ...sizes] = solved.map((effect) => singletons.levels[effect]);
   const rest = sum(sizes);
   const places = placeLevels(sums, singletons, solved);
-  const records = new Records(layout.width);
-  const { arena } = records;
+  const records = new Records(layout.width, arena);
   records.growTo(sum(places.map(({ length }) => length)));
-  const operations = conversion(design, sums.layout, layout);
-  for (const [effect, codes] of places.entries())
-    records.add(codes, sums.effects[effect].records, sums.layout.width, operations);
+  records.add(
+    destinations(sums, places),
+    sums.records,
+    sums.layout.width,
+    conversion(design, sums.layout, layout),
+  );
   removeSingletons(records, sums, singletons, places, layout.slots);
-  const graph = placeGraph(arena, sums, singletons.dropped, solved, places, leads);
+  const graph = placeGraph(arena, sums, singletons, solved, places, leads);
   return { arena, records, places, panels, leads, sizes, rest, graph };
 }
 
@@ -73,7 +77,7 @@ export function integersAt(arena: LevelArena, address: Address, count: number): 
 }
 
 function placeLevels(sums: LevelSums, singletons: Singletons, solved: readonly number[]): Int32Array[] {
-  const places = sums.effects.map(({ count }) => new Int32Array(count).fill(-1));
+  const places = sums.effects.map((effect) => new Int32Array(effect.places.length).fill(-1));
   let next = 0;
   for (const effect of solved) {
     const [own, rows] = [places[effect], singletons.rows[effect]];
@@ -117,52 +121,65 @@ function removeSingletons(
 function placeGraph(
   arena: LevelArena,
   { combinations }: LevelSums,
-  dropped: Uint8Array,
+  { dropped, rows }: Singletons,
   [lead, ...rest]: readonly number[],
   places: readonly Int32Array[],
   leads: number,
 ): Graph {
   const width = rest.length;
   if (width === 0) return { count: 0, width, starts: 0, others: 0, weights: 0 };
-  const { codes, rows, lows } = combinations;
-  const starts = reserve(arena, (leads + 1) / 2);
-  const spots = sortedSpots(codes[lead], places[lead], dropped, integersAt(arena, starts, leads + 1));
-  const count = arena.integers[starts / 4 + leads];
+  const { codes, lows, weights: given = combinations.rows } = combinations;
+  const lengths = combinations.rows ? countByLevel(codes[lead], dropped, rows[lead].length) : rows[lead];
+  const next = startsOf(lengths, leads);
+  const count = next[leads];
+  const starts = arena.putIntegers(next);
   const others = reserve(arena, (count * width) / 2);
-  const weights = reserve(arena, count);
-  const lowParts = lows ? reserve(arena, count) : 0;
-  rest.forEach((effect, column) => {
-    const offsets = places[effect].map((place) => 8 * PANEL * (place - leads));
-    scatterLevels(
-      integersAt(arena, others + 4 * column, count * width),
-      width,
-      spots,
-      codes[effect],
-      offsets,
-    );
-  });
-  const given = combinations.weights ?? rows;
-  if (given) scatterValues(arena.view(weights, count), spots, given);
-  else arena.view(weights, count).fill(1);
-  if (lows) scatterValues(arena.view(lowParts, count), spots, lows);
+  const [weights, lowParts] = [given, lows].map((values) => (values ? reserve(arena, count) : 0));
+  const offsets = rest.map((effect) => places[effect].map((place) => 8 * PANEL * (place - leads)));
+  const room = new Int32Array(CHUNK);
+  for (let first = 0; first < combinations.count; first += CHUNK) {
+    const spots = room.subarray(0, combinations.count - first);
+    findSpots(spots, codes[lead].subarray(first), places[lead], dropped.subarray(first), next);
+    rest.forEach((effect, column) => {
+      const out = integersAt(arena, others + 4 * column, count * width);
+      scatterLevels(out, width, spots, codes[effect].subarray(first), offsets[column]);
+    });
+    if (given) scatterValues(arena.view(weights, count), spots, given.subarray(first));
+    if (lows) scatterValues(arena.view(lowParts, count), spots, lows.subarray(first));
+  }
   arena.kernel.useGraph(starts, others, width, weights, lowParts);
   return { count, width, starts, others, weights };
 }
 
-/** Fills `starts`, and returns each combination's position in the order, or −1. */
-function sortedSpots(
+/** Combinations to sort at a time. */
+const CHUNK = 2048;
+
+function countByLevel(codes: Int32Array, dropped: Uint8Array, levels: number): Float64Array {
+  const counts = new Float64Array(levels);
+  for (let at = 0; at < codes.length; at++) counts[codes[at]] += 1 - dropped[at];
+  return counts;
+}
+
+/** The running total of the lengths that are not zero. */
+function startsOf(lengths: Float64Array, leads: number): Int32Array {
+  const starts = new Int32Array(leads + 1);
+  for (let level = 0, lead = 0; level < lengths.length; level++) {
+    if (lengths[level] === 0) continue;
+    starts[lead + 1] = starts[lead] + lengths[level];
+    lead++;
+  }
+  return starts;
+}
+
+/** Each combination's position in the order, or −1. */
+function findSpots(
+  spots: Int32Array,
   codes: Int32Array,
   places: Int32Array,
   dropped: Uint8Array,
-  starts: Int32Array,
-): Int32Array {
-  starts.fill(0);
-  for (let at = 0; at < codes.length; at++) if (!dropped[at]) starts[places[codes[at]] + 1]++;
-  for (let level = 1; level < starts.length; level++) starts[level] += starts[level - 1];
-  const next = starts.slice();
-  const spots = new Int32Array(codes.length);
-  for (let at = 0; at < codes.length; at++) spots[at] = dropped[at] ? -1 : next[places[codes[at]]]++;
-  return spots;
+  next: Int32Array,
+): void {
+  for (let at = 0; at < spots.length; at++) spots[at] = dropped[at] ? -1 : next[places[codes[at]]]++;
 }
 
 function scatterLevels(
