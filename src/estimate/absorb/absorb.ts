@@ -1,14 +1,14 @@
 import type { LevelSums } from "../../accumulate/levels/level-sums.ts";
 import type { Moments } from "../../accumulate/moments.ts";
 import { LeastsqError } from "../../core/error.ts";
-import { ONE } from "../../core/extended.ts";
+
 import { sum } from "../../core/numbers.ts";
 import { countOf } from "../../core/text.ts";
 import type { KeyPart } from "../../data/keys.ts";
 import type { Design } from "../../design/design.ts";
 import { withLevelKernel } from "../../wasm/absorb.ts";
 import { type ExtendedMatrix, submatrix } from "../../wasm/matrix.ts";
-import { Noise } from "../noise.ts";
+
 import { MOST_ITERATIONS } from "./conjugate-gradients.ts";
 import { type Connection, connectPairs, effectsToSolve, linkEffects } from "./connections.ts";
 import { remainingStrata, withoutSingletons } from "./kept-moments.ts";
@@ -31,7 +31,7 @@ export interface Absorbed {
   readonly moments: Moments;
   /** The products of the features of `moments` after absorbing. The constant's are zeros. */
   readonly within: ExtendedMatrix;
-  /** For each feature, the length below which what is left of it may be only error. */
+  /** For each feature, the length below which what is left of it may be only the solver's error or rounding. */
   readonly floors: readonly number[];
   readonly singletons: number;
   /** For each effect, the levels that have rows left. */
@@ -62,11 +62,11 @@ export function absorb(
 
     const { strata, kept } = remainingStrata(design, moments, remaining.gram);
     const narrow = (gram: ExtendedMatrix) => (kept.length < gram.width ? submatrix(gram, kept) : gram);
-    const noise = new Noise(design, moments);
+
     return {
       moments: { ...remaining, strata, gram: narrow(remaining.gram) },
       within: narrow(solution.within),
-      floors: kept.map((feature) => noise.of(new Map([[feature, ONE]])) + 4 * solution.errors[feature]),
+      floors: kept.map((feature) => 4 * solution.errors[feature]),
       singletons: singletons.combinations.length,
       levels,
       df: sum(levels) - sum(linkEffects(connections).map(({ connection }) => connection.count)),

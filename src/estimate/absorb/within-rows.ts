@@ -14,8 +14,8 @@ import type { SolvedEffect } from "./absorb.ts";
 export interface WithinBatch {
   /** Without the singletons. `kept` gives their positions in the batch. */
   readonly rows: UsableRows;
-  /** Their features less their effects. Feature 0 is still the constant, so a vector should give it no share. */
-  readonly block: Block;
+  /** Sets the kernel to their features less their effects. Feature 0 is still the constant: give it no share. */
+  block(): Block;
   /** For each effect, each row's level. */
   readonly codes: readonly Int32Array[];
   /** If the effects amount to one: 1 / the weight of each row's level. Times the row's weight, it is their leverage. */
@@ -52,7 +52,7 @@ export function withinRows(
     const [only] = unspanned;
     return {
       rows,
-      block: describeColumns(arena, columns),
+      block: () => describeColumns(arena, columns),
       codes,
       leverage: () =>
         unspanned.length === 1
