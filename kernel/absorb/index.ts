@@ -1,6 +1,8 @@
+export { useGraph } from "./graph";
 export { addCombined, addRows } from "./level-sums";
 export { addProducts, addSmallProducts } from "./products";
-export { multiply, settle, settleAlone, start, useGraph } from "./sweeps";
+export { settle, settleAlone } from "./settle";
+export { multiply, start } from "./sweeps";
 export { addScaled, dot, precondition } from "./vectors";
 
 /** The first byte that the host may use. */

@@ -22,6 +22,8 @@ export interface SolvedEffect {
   readonly keys: KeyPart;
   /** Each level's total weight, or 0 if it had only singletons. */
   readonly weights: Float64Array;
+  /** How many levels had only singletons. */
+  readonly lost: number;
   /** For each level, its effect on each feature after the constant. Left out if another effect spans this one. */
   readonly values?: Float64Array;
 }
@@ -75,6 +77,7 @@ export function absorb(
         return {
           keys,
           weights: keptWeights(system, places, rows),
+          lost: places.length - levels[effect],
           values: unspanned.includes(effect) ? takeEffects(system, solution, places, kept) : undefined,
         };
       }),

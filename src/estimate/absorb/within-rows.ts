@@ -1,3 +1,4 @@
+import { featureCount } from "../../accumulate/levels/layout.ts";
 import { absorbedKeys } from "../../accumulate/levels/level-sums.ts";
 import { LeastsqError } from "../../core/error.ts";
 import { range } from "../../core/numbers.ts";
@@ -22,7 +23,7 @@ export interface WithinBatch {
   leverage(): Float64Array | undefined;
 }
 
-/** Takes the solved effects out of the rows of a later pass. Make it once for a task: it indexes the levels. */
+/** Takes the solved effects out of the rows of a later pass. Make it once for a task: it indexes the levels. A batch lasts until the next. */
 export function withinRows(
   design: Design,
   solved: readonly SolvedEffect[],
@@ -30,6 +31,8 @@ export function withinRows(
   strata: Strata,
 ): (arena: Arena, rows: UsableRows) => WithinBatch {
   let indices: KeyIndex[] | undefined;
+  const size = featureCount(design, { strata });
+  let room = new Float64Array(0);
   const unspanned = range(solved.length).filter((effect) => solved[effect].values);
   return (arena, given) => {
     const keys = absorbedKeys(design, given);
@@ -46,17 +49,20 @@ export function withinRows(
         kept: kept ? picks.map((row) => kept[row]) : picks,
       };
     }
-    const columns = featureColumns(arena, design, rows, frame, strata);
+    const { count } = rows;
+    if (room.length < size * count) room = new Float64Array(size * count);
+    const columns = range(size).map((feature) => room.subarray(feature * count, (feature + 1) * count));
+    fillFeatures(columns, arena, design, rows, frame, strata);
     for (const effect of unspanned)
       subtractEffects(columns, solved[effect].values as Float64Array, codes[effect]);
     const [only] = unspanned;
     return {
       rows,
-      block: () => describeColumns(arena, columns),
+      block: () => describeColumns(arena, columns.slice(1)),
       codes,
       leverage: () =>
         unspanned.length === 1
-          ? Float64Array.from(codes[only], (level) => 1 / solved[only].weights[level])
+          ? new Float64Array(codes[only]).map((level) => 1 / solved[only].weights[level])
           : undefined,
     };
   };
@@ -71,39 +77,39 @@ function keptRows(
 ): Int32Array | undefined {
   let dropped: Uint8Array | undefined;
   codes.forEach((levels, effect) => {
-    const { weights } = solved[effect];
-    for (let row = 0; row < levels.length; row++) {
-      if (levels[row] < 0) {
-        throw new LeastsqError("SOURCE_CHANGED", "This level was not in the data when it was first read.", {
-          place: { ...rows.locate(row), column: design.absorbed[effect].label },
-          remedy: "Leave it unchanged until the fit has finished.",
-        });
-      }
-      if (weights[levels[row]] > 0) continue;
-      dropped ??= new Uint8Array(levels.length);
-      dropped[row] = 1;
+    const unseen = levels.indexOf(-1);
+    if (unseen >= 0) {
+      throw new LeastsqError("SOURCE_CHANGED", "This level was not in the data when it was first read.", {
+        place: { ...rows.locate(unseen), column: design.absorbed[effect].label },
+        remedy: "Leave it unchanged until the fit has finished.",
+      });
     }
+    const { weights, lost } = solved[effect];
+    if (lost === 0) return;
+    dropped ??= new Uint8Array(levels.length);
+    for (let row = 0; row < levels.length; row++) if (weights[levels[row]] === 0) dropped[row] = 1;
   });
   if (!dropped) return undefined;
   const picks = new Int32Array(rows.count);
   let count = 0;
   for (let row = 0; row < picks.length; row++) if (!dropped[row]) picks[count++] = row;
-  return picks.subarray(0, count);
+  return count < rows.count ? picks.subarray(0, count) : undefined;
 }
 
-/** Every feature after the constant. Indicators become full columns, as their effects are not sparse. */
-function featureColumns(
+/** Indicators become full columns, as their effects are not sparse. */
+function fillFeatures(
+  columns: readonly Float64Array[],
   arena: Arena,
   design: Design,
   rows: Rows,
   frame: Frame,
   strata: Strata,
-): Float64Array[] {
+): void {
   const { monomials, families } = design.features;
   const { count } = rows;
   const offsets = design.features.offsets(strata);
-  const values = new Float64Array(count * offsets[families.length]).fill(1, 0, count);
-  const columns = range(offsets[families.length]).map((at) => values.subarray(at * count, (at + 1) * count));
+  columns[0].fill(1);
+  for (const column of columns.slice(monomials.length)) column.fill(0);
   for (let feature = 1; feature < monomials.length; feature++) {
     const { atoms, parent } = monomials[feature];
     const atom = atoms[atoms.length - 1];
@@ -113,9 +119,8 @@ function featureColumns(
   const { indices } = findStrata(design, rows, strata);
   families.forEach(({ set, monomial }, family) => {
     for (let row = 0; row < count; row++)
-      values[(offsets[family] + indices[set][row]) * count + row] = columns[monomial][row];
+      columns[offsets[family] + indices[set][row]][row] = columns[monomial][row];
   });
-  return columns.slice(1);
 }
 
 function multiplyShifted(
@@ -128,10 +133,22 @@ function multiplyShifted(
   for (let row = 0; row < out.length; row++) out[row] = parent[row] * ((values[row] - shift) * gain);
 }
 
+/** A level's effects lie side by side, so taking four columns at a time makes the most of each trip to memory. */
 function subtractEffects(columns: readonly Float64Array[], effects: Float64Array, levels: Int32Array): void {
-  const width = columns.length;
-  for (let feature = 0; feature < width; feature++) {
-    const column = columns[feature];
-    for (let row = 0; row < levels.length; row++) column[row] -= effects[levels[row] * width + feature];
+  const width = columns.length - 1;
+  let first = 0;
+  for (; first + 4 <= width; first += 4) {
+    const [a, b, c, d] = columns.slice(first + 1);
+    for (let row = 0; row < levels.length; row++) {
+      const at = levels[row] * width + first;
+      a[row] -= effects[at];
+      b[row] -= effects[at + 1];
+      c[row] -= effects[at + 2];
+      d[row] -= effects[at + 3];
+    }
+  }
+  for (; first < width; first++) {
+    const column = columns[first + 1];
+    for (let row = 0; row < levels.length; row++) column[row] -= effects[levels[row] * width + first];
   }
 }
