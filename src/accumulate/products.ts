@@ -1,12 +1,11 @@
 import { type Block, emptyBins } from "../design/block.ts";
 import { type Address, type Arena, withKernel } from "../wasm/algebra.ts";
+import { TOLERATED_INFLATION } from "../wasm/cholesky.ts";
 import { type ExtendedMatrix, lengthOf, takeMatrix } from "../wasm/matrix.ts";
 import { magnificationOf } from "./magnification.ts";
 import { throughResidual } from "./through-residual.ts";
 import { unpack } from "./unpack.ts";
 
-/** The most that rounding in the inner products may be magnified: at worst, 11 digits are left. */
-const TOLERATED_INFLATION = 2 ** 16;
 /** What a second slice adds to the precision of a product. */
 const SECOND_SLICE_GAIN = 2 ** 21;
 

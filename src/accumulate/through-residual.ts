@@ -13,7 +13,7 @@ import {
   type ExtendedMatrix,
   extendedEntry,
   lengthOf,
-  setSymmetric,
+  setEntry,
   submatrix,
   takeMatrix,
 } from "../wasm/matrix.ts";
@@ -93,9 +93,10 @@ function restoreResponse(gram: ExtendedMatrix, residual: readonly number[], last
   let square: Extended = [0, 0];
   for (const [feature, multiplier] of response) {
     const product = extendedEntry(products, 0, feature);
-    setSymmetric(gram, last, feature, product);
+    setEntry(gram, last, feature, product);
+    setEntry(gram, feature, last, product);
     square = add(square, multiply(multiplier, product));
   }
-  setSymmetric(gram, last, last, square);
+  setEntry(gram, last, last, square);
   return gram;
 }

@@ -1,6 +1,16 @@
+import { add, type Extended, multiply } from "../core/extended.ts";
 import { range } from "../core/numbers.ts";
 import { type Address, type Arena, withKernel } from "./algebra.ts";
-import { type ExtendedMatrix, entry, lengthOf, takeMatrix } from "./matrix.ts";
+import {
+  combineRows,
+  type ExtendedMatrix,
+  entry,
+  extendedEntry,
+  lengthOf,
+  setEntry,
+  sparseRow,
+  takeMatrix,
+} from "./matrix.ts";
 
 /** Vectors made orthogonal in order, known only by their inner products G. See `cholesky` in the kernel. */
 export interface Cholesky {
@@ -46,19 +56,53 @@ export function cholesky(
   return withKernel((arena) => take(arena, place(arena, gram, floors, noise, extended), gram.width));
 }
 
-/** `cholesky` in plain doubles, unless rounding could grow in a solution by more than `most`. */
+/** The most that rounding in plain doubles may be magnified: at worst, about 11 digits are left. */
+export const TOLERATED_INFLATION = 2 ** 16;
+
+/**
+ * `cholesky` in plain doubles, unless rounding could be magnified by more than `most`. The last vector, the response,
+ * is then refined in extended precision, so it may be inflated by the square of that.
+ */
 export function choleskyIfStable(
   gram: ExtendedMatrix,
   floors: readonly number[],
   noise: readonly number[],
-  most: number,
+  most = TOLERATED_INFLATION,
 ): Cholesky | undefined {
-  return withKernel((arena) => {
+  const size = gram.width;
+  const squares = diagonalOf(gram);
+  const decomposition = withKernel((arena) => {
     const placed = place(arena, gram, floors, noise, false);
-    return inflationOf(arena, placed, diagonalOf(gram), 0, gram.width) < most
-      ? take(arena, placed, gram.width)
-      : undefined;
+    const isStable =
+      inflationOf(arena, placed, squares, 0, size - 1) < most &&
+      inflationOf(arena, placed, squares, size - 1, size) < most * most;
+    return isStable ? take(arena, placed, size) : undefined;
   });
+  if (decomposition) refineLast(gram, decomposition);
+  return decomposition;
+}
+
+/**
+ * One step of iterative refinement. The last orthogonal vector r should have Xᵀr = 0 with the vectors X before it, so
+ * X (XᵀX)⁻¹ Xᵀr is taken out of it, with Xᵀr in extended precision. That squares the error in its coefficients.
+ */
+function refineLast(gram: ExtendedMatrix, decomposition: Cholesky): void {
+  const { lower, upper, pivots } = decomposition;
+  const last = gram.width - 1;
+  const residual = sparseRow(lower, last);
+  const products = combineRows(gram, [residual]);
+  const excess = solveCholesky(
+    decomposition,
+    range(last).map((column) => entry(products, 0, column)),
+  );
+  let square: Extended = [0, 0];
+  for (let column = 0; column <= last; column++) {
+    const coefficient = add(extendedEntry(lower, last, column), [-(excess[column] ?? 0), 0]);
+    setEntry(lower, last, column, coefficient);
+    square = add(square, multiply(coefficient, extendedEntry(products, 0, column)));
+  }
+  setEntry(upper, last, last, square);
+  pivots[last] = square[0];
 }
 
 /** `cholesky`, where a vector is dependent if less than `tolerance` of its length is left. */

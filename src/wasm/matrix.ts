@@ -27,16 +27,15 @@ export function extendedEntry({ width, values }: ExtendedMatrix, row: number, co
   return [values[at], values[at + gapOf(width)]];
 }
 
-/** Sets an entry of a square matrix, and its mirror image. */
-export function setSymmetric(
+export function setEntry(
   { width, values }: ExtendedMatrix,
   row: number,
   column: number,
-  [high, low]: Extended,
+  value: Extended,
 ): void {
-  const gap = gapOf(width);
-  values[2 * row * gap + column] = values[2 * column * gap + row] = high;
-  values[(2 * row + 1) * gap + column] = values[(2 * column + 1) * gap + row] = low;
+  const at = 2 * row * gapOf(width) + column;
+  values[at] = value[0];
+  values[at + gapOf(width)] = value[1];
 }
 
 export function buildMatrix(
@@ -44,16 +43,11 @@ export function buildMatrix(
   width: number,
   entryAt: (row: number, column: number) => Extended,
 ): ExtendedMatrix {
-  const gap = gapOf(width);
-  const values = new Float64Array(2 * height * gap);
+  const matrix = { height, width, values: new Float64Array(lengthOf(height, width)) };
   for (let row = 0; row < height; row++) {
-    for (let column = 0; column < width; column++) {
-      const value = entryAt(row, column);
-      values[2 * row * gap + column] = value[0];
-      values[(2 * row + 1) * gap + column] = value[1];
-    }
+    for (let column = 0; column < width; column++) setEntry(matrix, row, column, entryAt(row, column));
   }
-  return { height, width, values };
+  return matrix;
 }
 
 /** The non-zero entries of a row. */
