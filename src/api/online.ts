@@ -11,12 +11,12 @@ import type { Row } from "../data/object-rows.ts";
 import { CELL_RULES, type CellOptions } from "../data/read-options.ts";
 import { keysOf } from "../data/row-keys.ts";
 import type { Batch } from "../data/source.ts";
+import { designFor } from "../design/choose.ts";
 import type { Design } from "../design/design.ts";
 import { Model } from "../model/model.ts";
 import { estimate } from "./estimate.ts";
 import { RowBlock } from "./online-block.ts";
 import { settle } from "./options.ts";
-import { planDesign } from "./plan.ts";
 import { ROLLING_RULES, requireOrdinary } from "./rolling.ts";
 
 export interface OnlineOptions extends CellOptions {
@@ -56,6 +56,11 @@ export interface OnlineFit {
  * live.model().predict([{ load: 0.9 }]);
  */
 export function online(formula: string, options: OnlineOptions = {}): OnlineFit {
+  if (typeof formula !== "string") {
+    throw new LeastsqError("BAD_FORMULA", `The formula is ${quote(formula)}.`, {
+      remedy: 'Start with the formula, as in online("y ~ x"), and then add the rows.',
+    });
+  }
   checkOptions(options, ONLINE_RULES);
   const other = (["window", "weights"] as const).find((name) => options[name] !== undefined);
   if (options.forget !== undefined && other) {
@@ -102,8 +107,13 @@ function start(formula: string, options: OnlineOptions, row: Row, skipped: numbe
   const { window, forget } = options;
   const fields = [...tableSource([row], pickOptions<CellOptions>(options, CELL_RULES)).fields];
   if (forget) fields.push(FADING);
-  const design = planDesign(fields, formula, { weights: forget ? FADING.name : options.weights });
+  const design = designFor({ fields, formula, weights: forget ? FADING.name : options.weights });
   requireOrdinary(design, "Online fits");
+  if (design.lags.length > 0) {
+    throw new LeastsqError("UNSUPPORTED", `An online fit cannot take ${design.lags[0].name}.`, {
+      remedy: "Add each row with the earlier value as a property of its own.",
+    });
+  }
   if (design.inputs.some(({ name }) => fields[findField(fields, name)].type === "empty")) return undefined;
   const block = new RowBlock(fields, [...keysOf([row]), FADING.name], design.request(fields));
   const memory = forget ? fadingRows(design, forget) : window ? lastRows(design, window) : allRows(design);

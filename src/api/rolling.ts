@@ -2,26 +2,31 @@ import { firstPass, requestFor } from "../accumulate/first-pass.ts";
 import { type FreshFit, RollingWindows, type WindowRows, windowRows } from "../accumulate/windows.ts";
 import { advice, option } from "../core/advice.ts";
 import { LeastsqError } from "../core/error.ts";
-import { checkOptions, isWhole, type Rules } from "../core/options.ts";
+import { checkOptions, isText, isWhole, type Rules } from "../core/options.ts";
 import { quote } from "../core/text.ts";
 import type { TableData } from "../data/memory.ts";
 import type { CellOptions } from "../data/read-options.ts";
 import type { Design } from "../design/design.ts";
+import { prepareDesign } from "../design/prepare.ts";
 import { Model } from "../model/model.ts";
 import { type AnySource, carryOutSync, type Plan } from "../run/pass.ts";
 import { readArguments } from "./arguments.ts";
 import { estimate } from "./estimate.ts";
-import { SUMMARY_RULES, type SummaryOptions, settle } from "./options.ts";
-import { planDesign } from "./plan.ts";
+import { settle } from "./options.ts";
 
-export interface RollingOptions extends Pick<SummaryOptions, "weights"> {
+export interface RollingOptions {
   /** Rows in a window, counting any that a missing value leaves out of the fit. */
   readonly window: number;
+  /** As in `fit`. */
+  readonly weights?: string | ArrayLike<number>;
+  /** Rows that fail this condition are left out of the fits, and still take up their places in the windows. */
+  readonly subset?: string;
 }
 
 export const ROLLING_RULES: Rules<RollingOptions> = {
   window: isWhole(1, 2 ** 31),
-  weights: SUMMARY_RULES.weights,
+  weights: isText,
+  subset: isText,
 };
 
 /** `estimates[term][row]` is from the window that ends at that row. It is NaN where that window has no such figure. */
@@ -48,7 +53,7 @@ export function rolling(
   const columns: Float64Array[] = [];
   let filled = 0;
   const terms = carryOutSync(
-    planRolling(given.source, formula, given.options, {
+    planRolling(given.source, given.formula, given.options, {
       start(names) {
         while (columns.length < 2 * names.length) columns.push(new Float64Array(rows));
       },
@@ -71,7 +76,7 @@ export interface RollingSink {
 
 /** Gives `sink` one row of figures for each row of the source, and returns the terms. */
 export function* planRolling(
-  source: AnySource,
+  given: AnySource,
   formula: string | undefined,
   options: RollingOptions,
   sink: RollingSink,
@@ -82,11 +87,14 @@ export function* planRolling(
       remedy: advice`Give it in rows, as in ${option("window", 250)}.`,
     });
   }
-  const design = planDesign(source.fields, formula, options);
+  const { weights, subset } = options as { weights?: string; subset?: string };
+  const { design, source } = yield* prepareDesign(given, { formula, weights, subset });
   requireOrdinary(design, "Rolling fits");
   if (design.factors.length > 0) {
     const problem = `${quote(design.factors[0].label)} is categorical, and its reference level could differ from window to window.`;
-    throw new LeastsqError("UNSUPPORTED", problem, { remedy: "Give each level a column of 0 and 1." });
+    throw new LeastsqError("UNSUPPORTED", problem, {
+      remedy: 'Write each level as a number, as in ifelse(g == "a", 1, 0).',
+    });
   }
   const windows = new RollingWindows(design, options.window, freshFit(design, source));
   sink.start(windows.terms);

@@ -87,5 +87,8 @@ test("misuse is refused", () => {
   expect(thrownBy(() => online("y ~ z").add({ x: 1, y: 2 })).code).toBe("UNKNOWN_COLUMN");
   expect(thrownBy(() => online("y ~ x | g").add(ROWS[1])).code).toBe("UNSUPPORTED");
   expect(thrownBy(() => online("y ~ x", { window: 5, forget: 0.9 })).code).toBe("BAD_OPTION");
+  expect(thrownBy(() => online("y ~ lag(x)").add(ROWS[1])).code).toBe("UNSUPPORTED");
+  expect(thrownBy(() => online("y ~ scale(x)").add(ROWS[1])).code).toBe("NEEDS_ROWS");
+  expect(thrownBy(() => online(ROWS)).code).toBe("BAD_FORMULA");
   expect(thrownBy(() => online("y ~ x", { forget: 1.5 })).code).toBe("BAD_OPTION");
 });

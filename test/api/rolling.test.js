@@ -94,6 +94,18 @@ test.each([3, 4, 30, 31])("a window of %i rows in a table of 30", (window) => {
   expectFreshFits(table(30), "y ~ x + z", { window });
 });
 
+test("lags reach back before the window, and a subset leaves gaps in it", () => {
+  const rows = table(60, (at) => ({ g: "ab"[at % 2] }));
+  const byHand = rows.map(({ y, w, g }, at) => ({
+    y: w > 0.3 ? y : null,
+    x: rows[at - 1]?.y,
+    a: Number(g === "a"),
+  }));
+  const found = rolling(rows, 'y ~ lag(y) + ifelse(g == "a", 1, 0)', { window: 20, subset: "w > 0.3" });
+  expect(found.estimates).toEqual(rolling(byHand, "y ~ x + a", { window: 20 }).estimates);
+  expect(found.estimates[1].slice(19).every(Number.isFinite)).toBe(true);
+});
+
 test("what cannot be rolled is refused", () => {
   const rows = table(9, (at) => ({ g: "ab"[at % 2] }));
   const codeOf = (formula, options) => thrownBy(() => rolling(rows, formula, options)).code;

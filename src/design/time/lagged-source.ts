@@ -25,6 +25,7 @@ export function laggedSource<Kind extends AnySource>(source: Kind, table: LagTab
   const run = <Result>(request: ReadRequest, task: Task<Result>) => {
     const columns = request.columns.filter(({ field }) => field < own);
     if (columns.length === request.columns.length) return source.run(request, task);
+    const places = columns.map((column) => request.columns.indexOf(column));
     const read = lagReader(table);
     return source.run(
       { ...request, columns },
@@ -33,15 +34,13 @@ export function laggedSource<Kind extends AnySource>(source: Kind, table: LagTab
           const lags = read(batch);
           let next = 0;
           return task.run({
-            index: batch.index,
-            length: batch.length,
+            ...batch,
             columns: request.columns.map((wanted) =>
               wanted.field < own
                 ? batch.columns[next++]
                 : toColumn(lags[wanted.field - own], wanted, table.fields[wanted.field - own], table),
             ),
-            locate: (row) => batch.locate(row),
-            echo: batch.echo,
+            faults: batch.faults?.map((fault) => ({ ...fault, column: places[fault.column] })),
           });
         },
       },

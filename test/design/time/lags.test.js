@@ -98,6 +98,14 @@ test("a repeated time names the unit and both rows", async () => {
   expect(thrownBy(() => series([1, 2, 1])).message).toMatch(/row 3.*row 1.*option panel/);
 });
 
+test("a cell that cannot be read keeps its column among the lags", () => {
+  const lags = [{ name: "lag", column: "x", steps: 1 }];
+  const { source } = carryOutSync(planLags(tableSource({ x: [1, 2, 3], y: [1, "?!", 3] }), { lags }));
+  const columns = [2, 1].map((field) => ({ field, type: "number", as: "number" }));
+  const [faults] = source.run({ columns, batchRows: 9, tolerant: true }, { run: (batch) => batch.faults });
+  expect(faults).toMatchObject([{ row: 1, column: 1 }]);
+});
+
 test("an infinite time is refused", () => {
   expect(thrownBy(() => series([1, Infinity])).place).toEqual({ row: 2, column: "t" });
 });
