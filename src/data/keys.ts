@@ -22,7 +22,7 @@ export class KeyIndex {
   /** Pair i joins the key of the first i + 1 columns with the next column. */
   readonly #pairs: PairIndex[];
 
-  constructor(columns: number, limit: KeyLimit = NO_LIMIT) {
+  constructor(columns: number, limit?: KeyLimit) {
     this.#columns = Array.from({ length: columns }, () => new ColumnIndex(limit));
     this.#pairs = Array.from({ length: columns - 1 }, () => new PairIndex(limit));
   }
@@ -75,6 +75,3 @@ export class KeyIndex {
     return column === 0 ? joined : this.#pairs[column - 1].second(joined);
   }
 }
-
-/** For keys that have passed a limit already. Two codes below 2^26 still make an exact double as a pair. */
-const NO_LIMIT: KeyLimit = { most: 2 ** 26, exceeded: () => new RangeError("There are too many keys.") };

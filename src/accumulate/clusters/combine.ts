@@ -1,8 +1,4 @@
-/** A code below `count` for each row. */
-export interface Coded {
-  readonly codes: Int32Array;
-  readonly count: number;
-}
+import { type Coded, sortByCode } from "../../data/keys/order.ts";
 
 /**
  * Numbers the distinct pairs of codes in order of first appearance. Nearly every row may have its own pair, and then a
@@ -45,19 +41,4 @@ function earlierBySort(few: Coded, many: Coded): Int32Array {
     }
   }
   return earlier;
-}
-
-/** A stable counting sort. The rows of code k are `rows[bounds[k] … bounds[k + 1])`, and `carried` has their `values`. */
-export function sortByCode({ codes, count }: Coded, values: Int32Array) {
-  const bounds = new Int32Array(count + 2);
-  for (let row = 0; row < codes.length; row++) bounds[codes[row] + 2]++;
-  for (let code = 2; code < bounds.length; code++) bounds[code] += bounds[code - 1];
-  const rows = new Int32Array(codes.length);
-  const carried = new Int32Array(codes.length);
-  for (let row = 0; row < codes.length; row++) {
-    const place = bounds[codes[row] + 1]++;
-    rows[place] = row;
-    carried[place] = values[row];
-  }
-  return { rows, bounds, carried };
 }

@@ -1,6 +1,7 @@
 import { lookUp, withRoom } from "../../data/keys/arrays.ts";
+import { type Coded, sortByCode } from "../../data/keys/order.ts";
 import type { ClusterScores } from "../cluster-scores.ts";
-import { type Coded, combine, sortByCode } from "./combine.ts";
+import { combine } from "./combine.ts";
 import type { ClusterSums } from "./meat.ts";
 import { SumTable } from "./sum-table.ts";
 

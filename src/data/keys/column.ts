@@ -9,7 +9,7 @@ export class ColumnIndex {
   readonly #numbers: NumberIndex;
   readonly #texts = new TextIndex();
 
-  constructor(limit: KeyLimit) {
+  constructor(limit?: KeyLimit) {
     this.#numbers = new NumberIndex(limit);
   }
 

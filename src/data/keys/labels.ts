@@ -16,35 +16,78 @@ export interface PackedLabels extends Texts {
 }
 
 export function packLabels(column: LabelColumn): PackedLabels {
-  const used: string[] = [];
-  const renumbered = new Int32Array(column.labels.length);
+  const all = (column.utf8 && asciiTexts(column.utf8)) ?? textsOf(column.labels);
+  const renumbered = new Int32Array(all.bounds.length - 1);
   const codes = new Int32Array(column.codes.length);
-  let length = 0;
+  const numbers = new Float64Array(renumbered.length);
+  const units = new Uint16Array(all.units.length);
+  const bounds = new Uint32Array(renumbered.length + 1);
+  let count = 0;
+  let end = 0;
   for (let row = 0; row < codes.length; row++) {
     const code = column.codes[row];
     if (code >= 0 && renumbered[code] === 0) {
-      renumbered[code] = used.push(column.labels[code]);
-      length += column.labels[code].length;
+      numbers[count] = numberOf(all, code);
+      if (Number.isNaN(numbers[count])) {
+        for (let at = all.bounds[code], last = all.bounds[code + 1]; at < last; at++)
+          units[end++] = all.units[at];
+      }
+      bounds[++count] = end;
+      renumbered[code] = count;
     }
     codes[row] = code < 0 ? -1 : renumbered[code] - 1;
   }
-  const numbers = new Float64Array(used.length);
-  const units = new Uint16Array(length);
-  const bounds = new Uint32Array(used.length + 1);
-  let end = 0;
-  for (let index = 0; index < used.length; index++) {
-    const label = used[index];
-    numbers[index] = numberOf(label);
-    if (Number.isNaN(numbers[index]))
-      for (let at = 0; at < label.length; at++) units[end++] = label.charCodeAt(at);
-    bounds[index + 1] = end;
-  }
-  return { codes, numbers, units, bounds };
+  return {
+    codes,
+    numbers: numbers.subarray(0, count),
+    units: units.subarray(0, end),
+    bounds: bounds.subarray(0, count + 1),
+  };
 }
 
+function textsOf(labels: readonly string[]): Texts {
+  const bounds = new Uint32Array(labels.length + 1);
+  for (let index = 0; index < labels.length; index++)
+    bounds[index + 1] = bounds[index] + labels[index].length;
+  const units = new Uint16Array(bounds[labels.length]);
+  for (let index = 0, end = 0; index < labels.length; index++) {
+    const label = labels[index];
+    for (let at = 0; at < label.length; at++) units[end++] = label.charCodeAt(at);
+  }
+  return { units, bounds };
+}
+
+/** Labels that each end in a zero byte, without making strings of them. Nothing unless they are all ASCII. */
+function asciiTexts(utf8: Uint8Array): Texts | undefined {
+  const units = new Uint16Array(utf8.length);
+  const bounds = new Uint32Array(utf8.length + 1);
+  let count = 0;
+  for (let at = 0; at < utf8.length; at++) {
+    const byte = utf8[at];
+    if (byte > 127) return undefined;
+    if (byte !== 0) units[at - count] = byte;
+    else {
+      count++;
+      bounds[count] = at + 1 - count;
+    }
+  }
+  return { units, bounds: bounds.subarray(0, count + 1) };
+}
+
+/** For each ASCII character, 1 if `String(number)` may have it. */
+const IN_NUMBERS = /* @__PURE__ */ new Uint8Array(128).map((_, unit) =>
+  Number("0123456789.e+-Infinity".includes(String.fromCharCode(unit))),
+);
+
 /** The number whose label this is, or NaN. So "01", "3.10" and "9007199254740993" stay text. */
-function numberOf(label: string): number {
-  if (label.charCodeAt(0) > "9".charCodeAt(0) && label !== "Infinity") return Number.NaN;
+function numberOf(texts: Texts, index: number): number {
+  const { units, bounds } = texts;
+  // Of the letters, only the I of Infinity starts a number.
+  const first = units[bounds[index]];
+  if (first > 57 && first !== 73) return Number.NaN;
+  for (let at = bounds[index]; at < bounds[index + 1]; at++)
+    if (units[at] > 127 || !IN_NUMBERS[units[at]]) return Number.NaN;
+  const label = textAt(texts, index);
   const value = Number(label);
   return String(value) === label ? value : Number.NaN;
 }

@@ -6,6 +6,9 @@ export interface KeyLimit {
   exceeded(): Error;
 }
 
+/** For keys that have passed a limit already. Two codes below 2^26 still make an exact double as a pair. */
+const NO_LIMIT: KeyLimit = { most: 2 ** 26, exceeded: () => new RangeError("There are too many keys.") };
+
 const double = new Float64Array(1);
 const halves = new Int32Array(double.buffer);
 
@@ -34,21 +37,16 @@ export class NumberIndex {
   #most = Number.NEGATIVE_INFINITY;
   #whole = true;
 
-  constructor(readonly limit: KeyLimit) {}
+  constructor(readonly limit = NO_LIMIT) {}
 
   /** The code of each value, with new codes for new values. NaN gives −1. */
   add(values: Float64Array): Int32Array {
-    this.expect(values);
     const codes = new Int32Array(values.length);
-    if (!this.#direct) {
-      for (let row = 0; row < values.length; row++) codes[row] = this.addExpected(values[row]);
-      return codes;
-    }
-    const [slots, base] = [this.#slots, this.#base];
-    for (let row = 0; row < values.length; row++) {
-      const value = values[row];
-      const held = Number.isNaN(value) ? 0 : slots[(value - base) | 0];
-      codes[row] = held > 0 ? held - 1 : this.addExpected(value);
+    let row = this.#direct ? this.#addWithinTable(values, codes, 0) : 0;
+    if (row < values.length) this.expect(values.subarray(row));
+    while (row < values.length) {
+      codes[row] = this.addExpected(values[row]);
+      row = this.#direct ? this.#addWithinTable(values, codes, row + 1) : row + 1;
     }
     return codes;
   }
@@ -56,14 +54,30 @@ export class NumberIndex {
   /** The code of each value, or −1. */
   find(values: Float64Array): Int32Array {
     const codes = new Int32Array(values.length);
-    for (let row = 0; row < values.length; row++) codes[row] = this.findOne(values[row]);
+    const [slots, base] = [this.#slots, this.#base];
+    if (!this.#direct)
+      for (let row = 0; row < values.length; row++) codes[row] = slots[this.#slotOf(values[row])] - 1;
+    else {
+      for (let row = 0; row < values.length; row++) {
+        const slot = (values[row] - base) | 0;
+        codes[row] = slot + base === values[row] && slot >= 0 && slot < slots.length ? slots[slot] - 1 : -1;
+      }
+    }
     return codes;
   }
 
-  findOne(value: number): number {
-    if (!(value >= this.#least && value <= this.#most)) return -1;
-    if (this.#direct && Math.floor(value) !== value) return -1;
-    return this.#slots[this.#slotOf(value)] - 1;
+  /** Fills `codes` from row `first` on, and returns the first row whose value has no slot in the direct table. */
+  #addWithinTable(values: Float64Array, codes: Int32Array, first: number): number {
+    const slots = this.#slots;
+    const base = this.#base;
+    for (let row = first; row < values.length; row++) {
+      const value = values[row];
+      const slot = (value - base) | 0;
+      if (slot + base !== value || slot < 0 || slot >= slots.length) return row;
+      if (slots[slot] === 0) slots[slot] = this.open(value) + 1;
+      codes[row] = slots[slot] - 1;
+    }
+    return values.length;
   }
 
   /** Makes room for `values`, which `addExpected` may then be given one at a time. */
@@ -97,6 +111,8 @@ export class NumberIndex {
   open(value: number): number {
     if (this.count >= this.limit.most) throw this.limit.exceeded();
     if (this.count === this.values.length) this.values = withRoom(this.values, this.count + 1);
+    if (value < this.#least) this.#least = value;
+    if (value > this.#most) this.#most = value;
     this.values[this.count] = value;
     return this.count++;
   }

@@ -7,7 +7,7 @@ export class PairIndex {
   /** Kept just above the second codes, so that a full grid of pairs gets a direct table. */
   #stride = 1;
 
-  constructor(limit: KeyLimit) {
+  constructor(limit?: KeyLimit) {
     this.#numbers = new NumberIndex(limit);
   }
 
