@@ -1,6 +1,5 @@
 // Subtotals of small numbers prove little one by one, but much when each block of rows ends in one.
-import { Ledger, LIKELY, type Mark, SURE } from "./ledger.ts";
-import { REACH } from "./outline.ts";
+import { Ledger, LIKELY, type Mark, SURE, TOP_ROWS } from "./ledger.ts";
 
 const LEAST_LINKS = 3;
 
@@ -8,7 +7,7 @@ const LEAST_LINKS = 3;
 export function chainOf(columns: readonly Float64Array[], markAt: (row: number) => Mark): number[] {
   const trial = new Ledger(columns.length);
   trial.expectTotals("none");
-  const top = columns.map((column) => column.subarray(0, REACH));
+  const top = columns.map((column) => column.subarray(0, TOP_ROWS));
   const links = trial.enterRows(top, markAt, false);
   // No one link may carry the chain, or break it.
   const odds = links.reduce(

@@ -16,25 +16,31 @@ const MOST_ROUNDING = 0.02;
 /** Many programs write six significant digits. */
 const SIX_DIGITS = 1e-5;
 const MOST_DECIMALS = 9;
+/** How many of the rows above show the steps in which a column moves. */
+const ROWS_COMPARED = 8;
 /** The odds are cut by this, for each number in the row, if some of them are not sums. */
 const PARTIAL = 30;
 
-/** A quick test that every sum passes. */
-export function isNear(value: number, sum: number): boolean {
-  return Math.abs(value - sum) < MOST_ROUNDING * Math.abs(value);
+/** Whether a number is the sum of `count` others, but for rounding. `digit` is what their last decimal place is worth. */
+export function isSum(value: number, sum: number, count: number, digit?: number): boolean {
+  const size = Math.abs(value);
+  const error = Math.abs(value - sum);
+  if (!(error < MOST_ROUNDING * size)) return false;
+  return error <= SIX_DIGITS * size || error <= (digit ?? lastDigit([size])) * Math.sqrt(count);
 }
 
 /**
  * A number v that misses its column's sum by e, in a column that moves in steps of s, does so by chance about once
  * in |v| / (s + 2e) times. If it is also L times any number in the block, that is L times rarer still.
- * `above` is the few rows just above. Where a label says "Total", a column's pattern is no excuse.
+ * `recent` ends with the rows just above. Where a label says "Total", a column's pattern is no excuse.
  */
 export function agreementOf(
   row: readonly number[],
   { count, sums, peaks }: Block,
-  above: readonly (readonly number[])[],
+  recent: readonly (readonly number[])[],
   isLabelled: boolean,
 ): Agreement {
+  const above = recent.slice(-ROWS_COMPARED);
   const seen = new Set<number>();
   let numbers = 0;
   let matches = 0;
@@ -43,14 +49,14 @@ export function agreementOf(
   for (const [column, value] of row.entries()) {
     if (Number.isNaN(value) || (value === 0 && sums[column] === 0)) continue;
     numbers++;
-    if (!isNear(value, sums[column])) continue;
+    if (!isSum(value, sums[column], count)) continue;
     const size = Math.abs(value);
     const others = above
       .map((cells) => Math.abs(cells[column]))
       .filter((other) => other > 0 && other < Infinity);
     const digit = lastDigit([size, ...others]);
     const error = Math.abs(value - sums[column]);
-    if (error > Math.max(digit * Math.sqrt(count), SIX_DIGITS * size)) continue;
+    if (!isSum(value, sums[column], count, digit)) continue;
     matches++;
     const step = isLabelled ? digit : commonStep([size, ...others], digit);
     // A column that is a multiple of another is no new evidence.

@@ -51,7 +51,7 @@ export function findHeader(grid: Grid, options: ReadOptions, locate: (row: numbe
     const isOdd =
       shape.valued.length === 0
         ? hasValue(heading)
-        : !shape.valued.some((column) => /^[^\d-]/.test(cells[column] ?? "-"));
+        : !shape.valued.some((column) => /^[^\d-]|\p{L}{2}/u.test(cells[column] ?? "-"));
     if (isOdd && !options.header) guessed(heading, "column names");
   } else {
     const commented = heading

@@ -1,5 +1,6 @@
-import { agreementOf, isNear } from "./coincidence.ts";
-import { type Block, LEAP, REACH } from "./outline.ts";
+import { agreementOf, isSum } from "./coincidence.ts";
+import { addUp, type Block, LEAP, type Outline, REACH } from "./outline.ts";
+import { RecentRows } from "./recent-rows.ts";
 
 /** What a row's text says: "label" for a word such as Total, "hint" for All or a blank in place of a name. */
 export type Mark = "label" | "hint" | "none";
@@ -17,8 +18,9 @@ export const LIKELY = 10;
 const MARK_ODDS = { label: 10_000, hint: 30, none: 1 };
 const LAST_ROW_ODDS = 30;
 const MOST_LEVELS = 6;
-/** How many of the rows above show the steps in which a column moves. */
-const ROWS_COMPARED = 8;
+/** So many rows at the top and the bottom of a table are tried even if they do not leap. */
+export const TOP_ROWS = 48;
+const BOTTOM_ROWS = 4;
 
 /** The running sums of a table's columns, against which each row is tried in turn. Totals are not added to them. */
 export class Ledger {
@@ -26,10 +28,8 @@ export class Ledger {
   #levels: Block[];
   /** Every row, totals too, as a careless SUM() adds them. */
   #gross: Block;
-  /** At least the last `REACH` rows of data, where they are known. */
-  #recent: number[][] = [];
-  /** The last few rows as written, totals too. */
-  #above: number[][] = [];
+  /** The latest rows, totals too. */
+  #recent = new RecentRows();
   /** What marks the table's totals. Undefined until the table has shown one. */
   #usualMark: Mark | undefined;
 
@@ -55,17 +55,46 @@ export class Ledger {
     const copy = new Ledger(0);
     copy.#levels = this.#levels.map(copyBlock);
     copy.#gross = copyBlock(this.#gross);
-    copy.#recent = this.#recent.slice(-REACH);
-    copy.#above = [...this.#above];
+    copy.#recent = this.#recent.copy();
     copy.#usualMark = this.#usualMark;
     return copy;
   }
 
-  /** Adds rows that are known to be data. */
-  addBlock({ count, sums, peaks }: Block): void {
-    for (const block of [...this.#levels, this.#gross]) add(block, sums, peaks, count);
-    this.#recent = [];
-    this.#above = [];
+  /**
+   * Takes the next rows by their outline, and says whether any could be a total, whatever its text. To be quick it
+   * tries only the rows that leap, and those at either end of the table.
+   */
+  skim(outline: Outline, endsTable: boolean): boolean {
+    return outline.some((part) => {
+      if (Array.isArray(part)) return this.#skimRows(part, endsTable && part === outline.at(-1));
+      this.#addData(part);
+      this.#recent = new RecentRows();
+      return false;
+    });
+  }
+
+  #skimRows(columns: readonly Float64Array[], endsTable: boolean): boolean {
+    const length = columns[0]?.length ?? 0;
+    const rows = (from: number, to: number) => columns.map((column) => column.subarray(from, to));
+    const isFound = (from: number, to: number) =>
+      from < to && this.enterRows(rows(from, to), () => "label", endsTable && to === length).length > 0;
+    let done = Math.min(length, Math.max(0, TOP_ROWS - this.#gross.count));
+    if (isFound(0, done)) return true;
+    const bottom = endsTable ? Math.max(done, length - BOTTOM_ROWS) : length;
+    const leaps: number[] = [];
+    const whole = addUp(columns, done, bottom, this.#gross.peaks, leaps);
+    for (const row of [...new Set(leaps), bottom].sort((a, b) => a - b)) {
+      this.#addData(leaps.length === 0 ? whole : addUp(columns, done, row));
+      this.#recent.addColumns(rows(done, row));
+      done = row === bottom ? length : row + 1;
+      if (isFound(row, done)) return true;
+    }
+    return false;
+  }
+
+  #addData({ count, sums, peaks }: Block): void {
+    for (const block of this.#levels) add(block, sums, peaks, count);
+    add(this.#gross, sums, peaks, count);
   }
 
   /** Takes the next rows, and lists the totals among them. Rows without a number count for nothing. */
@@ -85,15 +114,13 @@ export class Ledger {
 
   #enter(row: number[], markOf: () => Mark, isLast: boolean) {
     const total = this.#closeLevel(row, markOf, isLast) ?? this.#closeRecent(row, markOf, isLast);
-    add(this.#gross, row, row, 1);
-    if (this.#above.push(row) > ROWS_COMPARED) this.#above.shift();
-    if (total) {
+    this.#recent.add(row);
+    if (!total) this.#addData({ count: 1, sums: row, peaks: row });
+    else {
+      add(this.#gross, row, row, 1);
       if (!this.#usualMark || total.mark !== "none") this.#usualMark = total.mark;
-      return total;
     }
-    for (const block of this.#levels) add(block, row, row, 1);
-    if (this.#recent.push(row) > 2 * REACH) this.#recent = this.#recent.slice(-REACH);
-    return undefined;
+    return total;
   }
 
   /** Tries the row as the sum of all rows since the top, or since an earlier total. */
@@ -101,10 +128,10 @@ export class Ledger {
     const levels = this.#levels;
     for (let level = 0; level < levels.length + Number(this.expectsTotals); level++) {
       const block = levels[level] ?? this.#gross;
-      if (!isAnyNear(row, block.sums)) continue;
+      if (!holdsSum(row, block)) continue;
       const mark = markOf();
       if (block.count < 2 && mark === "none") continue;
-      const { share, odds, unexplained } = agreementOf(row, block, this.#above, mark === "label");
+      const { share, odds, unexplained } = agreementOf(row, block, this.#recent.rows(), mark === "label");
       // One row in n tops the n above it. A row that does not top them is one of n that could have matched.
       const rank = exceeds(row, block.peaks, 1) ? block.count : 1 / block.count;
       const weight = rank * MARK_ODDS[mark] * (isLast ? LAST_ROW_ODDS : 1);
@@ -120,10 +147,9 @@ export class Ledger {
   /** Tries a row that stands out as the sum of the last 2, 3, … rows, and the table's last row as the mean. */
   #closeRecent(row: number[], markOf: () => Mark, isLast: boolean) {
     const all = this.#levels[this.#levels.length - 1];
-    const recent = this.#recent;
     const weigh = (block: Block, tries: number) => {
       const mark = markOf();
-      const { share, unexplained } = agreementOf(row, block, this.#above, mark === "label");
+      const { share, unexplained } = agreementOf(row, block, this.#recent.rows(), mark === "label");
       const odds = (unexplained * MARK_ODDS[mark]) / tries;
       if (share === 0 || odds < SURE) return undefined;
       this.#restart(0);
@@ -134,12 +160,13 @@ export class Ledger {
       if (mean) return mean;
     }
     const leaps = exceeds(row, all.peaks, LEAP);
-    if (!leaps && !this.expectsTotals) return undefined;
+    if (!leaps && this.#levels.length === 1) return undefined;
     const block = emptyBlock(row.length);
-    while (block.count < Math.min(recent.length, REACH)) {
+    const recent = this.#recent.rows();
+    while (block.count < Math.min(recent.length, this.#levels[0].count, REACH)) {
       const above = recent[recent.length - 1 - block.count];
       add(block, above, above, 1);
-      if (block.count > 1 && isAnyNear(row, block.sums)) {
+      if (block.count > 1 && holdsSum(row, block)) {
         const total = weigh(block, block.count ** 2 * (leaps ? 1 : all.count));
         if (total) return total;
       }
@@ -175,11 +202,16 @@ function add(block: Block, sums: readonly number[], peaks: readonly number[], co
   }
 }
 
-function isAnyNear(row: readonly number[], sums: readonly number[]): boolean {
-  return row.some((value, column) => isNear(value, sums[column]));
+function holdsSum(row: readonly number[], { sums, count }: Block): boolean {
+  for (let column = 0; column < row.length; column++)
+    if (isSum(row[column], sums[column], count)) return true;
+  return false;
 }
 
 /** Whether some number of the row is more than `times` its column's bound, signs aside. */
 function exceeds(row: readonly number[], bounds: readonly number[], times: number): boolean {
-  return row.some((value, column) => Math.abs(value) > times * Math.abs(bounds[column]));
+  for (let column = 0; column < row.length; column++) {
+    if (Math.abs(row[column]) > times * Math.abs(bounds[column])) return true;
+  }
+  return false;
 }

@@ -7,8 +7,10 @@ import { Ledger, type Mark } from "./ledger.ts";
 import { type Outline, outlineOf } from "./outline.ts";
 import { captionOf, markOf, namesTotal, type Wording } from "./wording.ts";
 
-/** More columns than this add time, and little evidence. */
-const MOST_COLUMNS = 8;
+/** Adding up more columns would slow a fit, for little evidence. */
+const COLUMNS_AT_EACH_END = 2;
+/** From here on, twice as many cost as little. */
+const MANY_COLUMNS = 24;
 
 /** The columns of a batch in which totals are looked for: its first and last few columns of numbers. */
 export function summedColumns(batch: Batch, request: ReadRequest): Float64Array[] {
@@ -16,7 +18,8 @@ export function summedColumns(batch: Batch, request: ReadRequest): Float64Array[
     (_, at): _ is Float64Array =>
       request.columns[at].type === "number" && request.columns[at].as === "number",
   );
-  numbers.splice(MOST_COLUMNS / 2, Math.max(0, numbers.length - MOST_COLUMNS));
+  const kept = numbers.length < MANY_COLUMNS ? COLUMNS_AT_EACH_END : 2 * COLUMNS_AT_EACH_END;
+  numbers.splice(kept, Math.max(0, numbers.length - 2 * kept));
   return numbers;
 }
 
@@ -39,11 +42,7 @@ export class TotalsFinder {
     const ledger = this.#ledger?.copy() ?? new Ledger(width);
     if (ledger.expectsTotals || this.#wording.labelColumn !== undefined) return false;
     if (ledger.isEmpty && chainOf(outline[0] as Float64Array[], () => "none").length > 0) return false;
-    for (const part of outline) {
-      if (!Array.isArray(part)) ledger.addBlock(part);
-      else if (ledger.enterRows(part, () => "label", isLast && part === outline.at(-1)).length > 0)
-        return false;
-    }
+    if (ledger.skim(outline, isLast)) return false;
     this.#ledger = ledger;
     return true;
   }
