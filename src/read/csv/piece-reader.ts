@@ -45,7 +45,6 @@ export class PieceReader<Result> {
   readonly #setup: ScanSetup;
   readonly #task: Task<Result>;
   readonly #read: ReadRange | undefined;
-  readonly #buffers: Float64Array[] = [];
 
   constructor(setup: ScanSetup, task: Task<Result>, read?: ReadRange) {
     this.#setup = setup;
@@ -151,17 +150,13 @@ export class PieceReader<Result> {
     const { request } = this.#setup;
     const { length } = starts;
     const locate = (row: number) => text.placeAt(starts[row]);
-    const spare = (at: number) => {
-      if (!(this.#buffers[at]?.length >= length)) this.#buffers[at] = new Float64Array(2 * length);
-      return this.#buffers[at].subarray(0, length);
-    };
     return {
       index,
       length,
       locate,
       columns: columns.map((column, at) => {
         const texts = () => textsOf(text.bytes, column, (code) => text.placeOfCode(at, code));
-        return toColumn(column, readers[at], texts, () => spare(at));
+        return toColumn(column, readers[at], texts, () => new Float64Array(length));
       }),
       faults: faultsOf(columns, readers, locate),
       echo: request.echo

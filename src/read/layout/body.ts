@@ -12,7 +12,7 @@ import {
   leftOutWarning,
   MOST_FOOTER_ROWS,
   namesTotal,
-  totalLabel,
+  summaryLabel,
   type Wording,
 } from "./wording.ts";
 
@@ -49,13 +49,13 @@ export function findBody(
   const plain = { width, naming, startsWithText: isUsually(0, "text"), levels: [], keep };
 
   rows.length -= footerLength(rows, plain);
-  const labels = rows.map((row) => totalLabel([textOfCell(row.find((cell) => !isBlank(cell)))]));
+  const labels = rows.map((row) => summaryLabel(textOfCell(row.find((cell) => !isBlank(cell))).trim()));
   const isSuspect = (label: string | undefined) => label !== undefined && !keep.includes(label);
   if (isSuspect(labels[0]) && !labels.includes(labels[0], 1) && outweighs(rows[0], rows.slice(1))) {
     const leftOut = leftOutWarning([textsOfRow(rows[0])], () => placeOf(rows[0]));
     return { ...findBody(grid, grid.indexOf(rows[0], top) + 1, options, locate), leftOut };
   }
-  const levels = [...new Set(labels)].filter((label) => label !== undefined);
+  const levels = [...new Set(labels.slice(0, -1))].filter((label) => label !== undefined);
   const wording = { ...plain, levels };
   const isLabel = (cell: unknown) =>
     typeof cell === "string" && namesTotal(cell) && !keep.includes(cell.trim());

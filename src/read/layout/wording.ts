@@ -23,7 +23,10 @@ export interface Wording {
 const TOTAL =
   "(?:grand |sub-?)?totals?|sum|(?:zwischen|gesamt)?summe|gesamt(?:ergebnis)?|total g[ée]n[ée]ral|totale|totaal|suma|итого|[合总總小][计計]";
 const ONLY_TOTAL = /* @__PURE__ */ new RegExp(`^(?:${TOTAL}|mean)(?: \\(.*\\))? ?:?$`, "i");
-const WITH_TOTAL = /* @__PURE__ */ new RegExp(`(?:^|\\s)(?:${TOTAL})(?:$|[\\s:])|^(?:mean|average):?$`, "i");
+const WITH_TOTAL = /* @__PURE__ */ new RegExp(`(?:^|\\s)(?:${TOTAL})(?:$|[\\s:])`, "i");
+/** Also a grade, so it is never enough to make a footer. */
+const AVERAGE = /^average:?$/i;
+const LONGEST_LABEL = 40;
 const HINT = /^(?:all|both|overall)\b/i;
 
 /** A footer is looked for in this many rows, not counting empty ones. */
@@ -37,13 +40,18 @@ export function totalLabel(cells: readonly string[]): string | undefined {
   return Number.isNaN(Number(text)) && ONLY_TOTAL.test(text) ? text : undefined;
 }
 
-export function namesTotal(cell = ""): boolean {
-  return Number.isNaN(Number(cell)) && WITH_TOTAL.test(cell.trim());
+/** The same, or Average. */
+export function summaryLabel(text: string): string | undefined {
+  return AVERAGE.test(text) ? text : totalLabel([text]);
 }
 
-export function markOf(cells: readonly string[], { naming }: Wording, ownLabel?: string): Mark {
+export function namesTotal(cell = ""): boolean {
+  return cell.length <= LONGEST_LABEL && Number.isNaN(Number(cell)) && WITH_TOTAL.test(cell.trim());
+}
+
+export function markOf(cells: readonly string[], { naming, levels }: Wording, ownLabel?: string): Mark {
   const texts = cells.map((cell) => cell.trim());
-  if (texts.some(namesTotal)) return "label";
+  if (texts.some(namesTotal) || (AVERAGE.test(texts[0]) && !levels.includes(texts[0]))) return "label";
   if (ownLabel && texts.includes(ownLabel)) return "hint";
   return naming.some((column) => !texts[column] || HINT.test(texts[column])) ? "hint" : "none";
 }
@@ -54,12 +62,12 @@ export function captionOf(cells: readonly string[]): string {
   return texts.find((text) => namesTotal(text) || HINT.test(text)) ?? firstText(texts);
 }
 
-/** Whether a row is no data if none follows it: it is labelled as a total, or is a note such as "Source: ONS". */
+/** Whether a row is no data if none follows it: it is labelled as a total, or is a rule or a note such as "Source: ONS". */
 export function isFooterRow(cells: readonly string[], wording: Wording): boolean {
   const { width, startsWithText, levels, keep } = wording;
   const text = firstText(cells);
   if (keep.includes(text) || levels.includes(text)) return false;
-  if (totalLabel(cells)) return true;
+  if (totalLabel(cells) || (cells.length < width && /^[`=_*-]{3,}$/.test(text))) return true;
   if (width < 2 || !/[\s:]/.test(text) || !/\p{L}{3}/u.test(text) || typeOfCell(text, {}) !== "text")
     return false;
   const isAlone = cells.slice(1).every((cell) => cell.trim() === "");

@@ -24,6 +24,7 @@ describe("reads as the clean file does", () => {
     ["pandas' two levels, names last", `,size,size\n,y,z\nx,,\n${BODY}`],
     ["notes below", `x,y,z\n${BODY},,\nData from: a database,,\nLast updated: 01/15/2024,,\n`],
     ["notes of other widths", `x,y,z\n${BODY}\nSource: ONS, 2020\n* Figures are provisional\n`],
+    ["a code fence", "```csv\nx,y,z\n".concat(BODY, "```\n")],
     ["a total in a column of numbers, and a note", `x,y,z\n${BODY}Total,17,18\nSee the annex,,\n`],
   ])("%s", async (_, text) => {
     expect(await read(text)).toEqual(CLEAN);

@@ -139,6 +139,16 @@ describe("every row is data", () => {
     return expectOnly(rows, rows);
   });
 
+  test("where Average is a grade", () => {
+    const rows = [
+      ["Average", 12, 150],
+      ["Good", 47, 311],
+      ["Poor", 31, 139],
+      ["Average", 30, 200],
+    ];
+    return expectOnly(rows, rows);
+  });
+
   test("where Total is a level", async () => {
     const rows = shops(300).map((row, index) => (index % 3 === 2 ? row.with(0, "Total") : row));
     const { columns, warnings } = await readAll(textOf(rows));
