@@ -57,8 +57,6 @@ export class Design {
   readonly wanted: readonly Statistic[];
   readonly #inputs: Inputs;
   readonly #atoms: Atoms;
-  /** The inputs that are factors only because they hold text. */
-  readonly #guessed: ReadonlySet<number>;
 
   constructor(spec: DesignSpec) {
     const { formula, fields, constants } = spec;
@@ -85,10 +83,6 @@ export class Design {
     this.instruments = terms.instruments.map(partsOf);
     for (const term of [...this.terms, ...this.instruments]) this.#include(term);
     this.#checkInstruments();
-    const isGuess = terms.variables.flatMap((variable) =>
-      variable.kind === "factor" ? [variable.guessed] : [],
-    );
-    this.#guessed = new Set(this.factors.filter((_, factor) => isGuess[factor]).map(({ input }) => input));
     const { label, expression } = terms.response;
     // The response has an atom of its own, so that a pass can put other values in its place.
     const atom = atoms.add(expression, label, true);
@@ -165,9 +159,9 @@ export class Design {
   request(fields: readonly Field[], inputs: readonly Input[] = this.inputs): ColumnRequest[] {
     const requests = this.#inputs.request(fields, inputs);
     if (inputs !== this.inputs) return requests;
-    return requests.map((request, input) =>
-      this.#guessed.has(input) ? { ...request, guessed: true } : request,
-    );
+    for (const { input, guessed } of this.factors)
+      if (guessed) requests[input] = { ...requests[input], guessed };
+    return requests;
   }
 
   /** So that new rows are read as the fitted ones were: −200 stays missing, and a level "NA" stays a level. */

@@ -44,6 +44,8 @@ export interface UsableRows extends Rows {
   readonly zeroWeight: number;
   /** Rows that the subset leaves out. */
   readonly excluded: number;
+  /** An input on these rows, also one that has no atom. It may be borrowed from the batch. */
+  cells(input: number): Column;
 }
 
 /**
@@ -72,11 +74,14 @@ export function loadRows(
   const fault = firstUndefined(arena, design, { ...rows, atoms });
   if (fault) {
     const row = kept ? kept[fault.row] : fault.row;
-    const cells = evaluatorOf(design.inputs, batch.length, (input) => columns[input] as Column);
-    throw undefinedAt(fault.label, fault.expression, cells, row, batch.locate(row));
+    const evaluator = evaluatorOf(design.inputs, batch.length, (input) => columns[input] as Column);
+    throw undefinedAt(fault.label, fault.expression, evaluator, row, batch.locate(row));
   }
   const reasons = kept && design.by.length > 0 ? marks.reasons(selection) : undefined;
+  const cells = (input: number) =>
+    kept ? pickColumn(columns[input] as Column, kept) : (columns[input] as Column);
   return Object.assign(rows, {
+    cells,
     atoms,
     kept,
     reasons,

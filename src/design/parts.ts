@@ -13,6 +13,8 @@ export interface Factor {
   /** Set where the levels are computed. */
   readonly expression?: Expression;
   readonly reference?: string;
+  /** Set where a column is a factor only because it holds text. */
+  readonly guessed?: boolean;
   /** Set for `i()`: what its columns' names begin with, and the levels that get no column. */
   readonly indicators?: { readonly prefix: string; readonly omitted: readonly string[] };
 }
@@ -47,7 +49,7 @@ export function toPart(variable: Variable, atoms: Atoms, factors: Factor[]): Par
 }
 
 function factorPart(variable: FactorVariable & { label: string }, atoms: Atoms, factors: Factor[]): Part {
-  const { label, expression, reference, indicators } = variable;
+  const { label, expression, reference, guessed, indicators } = variable;
   const inputs = atoms.read(expression);
   const factor = factors.length;
   factors.push({
@@ -56,6 +58,7 @@ function factorPart(variable: FactorVariable & { label: string }, atoms: Atoms, 
     input: inputs[0],
     inputs,
     reference,
+    ...(guessed && { guessed }),
     ...(indicators && { indicators: { prefix: indicators.prefix, omitted: indicators.omitted } }),
   });
   const slope = indicators?.slope;

@@ -21,8 +21,7 @@ const EXAMPLE = 'Write it as in "a = b" or "2 * a + b = 1, c = 0".';
 
 /**
  * Reads linear restrictions on coefficients, separated by commas. One without "=" says that it is 0, and a = b = c is
- * two. A name may hold any character: the longest that fits is taken, with or without its spaces, unless backticks say
- * where it ends.
+ * two. A name may hold any character: the longest that fits is taken, unless backticks say where it ends.
  *
  * @example
  * parseHypothesis("2 * a = log(b) + 1", ["a", "log(b)"]); // [{ text: "2 * a = log(b) + 1", weights: [2, -1], value: 1 }]
@@ -156,13 +155,16 @@ export function parseHypothesis(text: string, names: readonly string[]): Restric
   return restrictions;
 }
 
-/** Where a name ends if the text spells it from `start`, give or take spaces. Otherwise −1. */
+/** Where a name ends if the text spells it from `start`, give or take spaces within brackets. Otherwise −1. */
 function endOfName(text: string, start: number, name: string): number {
   let at = start;
-  for (const character of name.replace(/\s/g, "")) {
-    while (/\s/.test(text.charAt(at))) at++;
+  let depth = 0;
+  for (const character of name) {
+    if (depth > 0 && /\s/.test(character)) continue;
+    while (depth > 0 && /\s/.test(text.charAt(at))) at++;
     if (!text.startsWith(character, at)) return -1;
     at += character.length;
+    depth += Number(character === "(") - Number(character === ")" || character === "]");
   }
   const following = text.charAt(at);
   return WORD.test(following) || following === ":" || following === "(" ? -1 : at;

@@ -3,6 +3,7 @@ import { quoteName, type Syntax } from "./syntax.ts";
 
 /** As R prints a number: 15 digits, and with an exponent where that is shorter. */
 export function spellNumber(value: number): string {
+  if (value < 0) return `-${spellNumber(-value)}`;
   if (!Number.isFinite(value)) return "Inf";
   const [digits, exponent] = Number(value.toPrecision(15)).toExponential().split("e");
   const scientific = `${digits}e${exponent.replace(/^(.)(.)$/, "$10$2")}`;
