@@ -78,6 +78,26 @@ export function checkAgreement(first: Field, second: Field, owners: readonly [st
   });
 }
 
+/**
+ * Refuses two parts of a factor if one wrote a level as 3.10 and the other as 3.1, since they may be different codes.
+ * `shared` lists the levels that both have.
+ */
+export function checkSharedLevels(first: Field, second: Field, shared: readonly string[]): void {
+  if (first.places === second.places || !first.decimal || !second.decimal) return;
+  const places = Math.max(first.places ?? 0, second.places ?? 0);
+  const level = shared.find((label) => (label.split(".")[1]?.length ?? places) < places);
+  if (level === undefined) return;
+  const padded = level.padEnd(level.indexOf(".") + 1 + places, "0");
+  throw new LeastsqError(
+    "AMBIGUOUS",
+    `The level ${quote(level)} is written ${quote(padded)} in only some of the rows.`,
+    {
+      remedy: advice`If they are the same, write them alike. If they are different codes, summarize again and pass both to ${option("keep")}.`,
+      place: { column: first.name },
+    },
+  );
+}
+
 /** What is known of a column from two of its parts. A spelling in which they differ is not remembered. */
 export function joinFields(first: Field, second: Field): Field {
   const shared = <Value>(one?: Value, other?: Value) =>

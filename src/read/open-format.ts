@@ -5,7 +5,7 @@ import { readDate } from "../data/cells/dates.ts";
  * Whether later cells could yet decide a column's format: it is empty or one word so far, or its decimal mark or order
  * of day and month has not shown, or its eight-digit dates may prove to be numbers.
  */
-export function isOpen(format: ColumnFormat, cells: () => readonly string[], _delimiter?: string): boolean {
+export function isOpen(format: ColumnFormat, cells: () => readonly string[]): boolean {
   if (format.type === "empty") return !format.incidental;
   // One word, such as "pending", may stand in for the numbers that follow.
   if (format.type === "text") return new Set(cells().filter(Boolean)).size === 1;

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { readMonth } from "../../src/data/cells/dates.ts";
 import { Quantity } from "../../src/data/cells/quantity.ts";
-import { checkAgreement, joinFields, plainField } from "../../src/data/fields.ts";
+import { checkAgreement, checkSharedLevels, joinFields, plainField } from "../../src/data/fields.ts";
 import { tableSource } from "../../src/data/memory.ts";
 import { codesOf, errorOf, readAll } from "./support.js";
 
@@ -106,6 +106,12 @@ describe.each(["label", "key"])("as a %s", (as) => {
   test("a new 3.10 is not a model's 3.1", () => {
     expect(read(["3.10"], { as, like: fieldOf(["3.1", "3.11"]) })).toEqual(["3.10"]);
   });
+});
+
+test("shards that wrote one level with and without its last zero do not merge", () => {
+  const [padded, short] = [fieldOf(["3.10", "3.25"]), fieldOf(["3.1", "3.25"])];
+  expect(errorOf(() => checkSharedLevels(short, padded, ["3.25", "3.1"])).problem).toContain('"3.10"');
+  expect(() => checkSharedLevels(short, padded, ["3.25", "4"])).not.toThrow();
 });
 
 test("a stored number finds the one level that it could be", () => {
