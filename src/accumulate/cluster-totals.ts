@@ -54,7 +54,8 @@ export class ClusterTotals {
   #rowsLeft: number;
   #offsets: readonly number[] = [];
   #state: "trusting" | "counting" | "sure" = "trusting";
-  #tables?: SumTable[];
+  /** The sums of a single way. With several, each way's are added up from the intersections at the end. */
+  #table?: SumTable;
   #intersections?: Intersections;
 
   /** `rows` is the number of rows that the fit uses. */
@@ -90,13 +91,11 @@ export class ClusterTotals {
       this.#intersections.add(rowCodes, counts, part, this.#limits.clusterCells - this.#waySums);
     }
     this.#checkRoom();
-    if (this.#state === "counting") return;
-    this.#tables ??= counts.map(() => new SumTable(this.#size));
-    this.#tables.forEach((table, way) => {
-      table.extend(counts[way]);
-      table.addRows(binCodes[way], part.sums, offsets[0]);
-      table.addEntries(rowCodes[way], part.features, part.values);
-    });
+    if (this.#state === "counting" || counts.length > 1) return;
+    this.#table ??= new SumTable(this.#size);
+    this.#table.extend(counts[0]);
+    this.#table.addRows(binCodes[0], part.sums, offsets[0]);
+    this.#table.addEntries(rowCodes[0], part.features, part.values);
   }
 
   /** Gives nothing if the clusters were only counted. Then every part must be added again. */
@@ -134,12 +133,13 @@ export class ClusterTotals {
   }
 
   get #waySums(): number {
-    return this.#indexes.reduce((total, { count }) => total + count * this.#size, 0);
+    const width = this.#indexes.length > 1 ? this.#offsets[0] : this.#size;
+    return this.#indexes.reduce((total, { count }) => total + count * width, 0);
   }
 
   #sumsOf(ways: readonly number[]): ClusterSums {
-    if (ways.length > 1) return (this.#intersections as Intersections).sumsOf(ways);
-    const table = (this.#tables as SumTable[])[ways[0]];
+    if (this.#intersections) return this.#intersections.sumsOf(ways);
+    const table = this.#table as SumTable;
     const { count } = this.#indexes[ways[0]];
     return { count, copyColumns: (first, columns) => table.copyColumns(first, columns) };
   }
@@ -158,13 +158,14 @@ export class ClusterTotals {
     const held = this.#waySums + (this.#intersections?.values ?? 0);
     if (this.#state !== "trusting" || held <= SHARE_ON_TRUST * clusterCells) return;
     // At worst, each row to come opens a cluster in every way, and a combination of them.
-    const combination = ways > 1 ? this.#offsets[0] + ways + 2 * (this.#offsets.length - 1) : 0;
+    const perRow =
+      ways > 1 ? (ways + 1) * this.#offsets[0] + ways + 2 * (this.#offsets.length - 1) : this.#size;
     const isSafe =
-      held + this.#rowsLeft * (ways * this.#size + combination) <= clusterCells &&
+      held + this.#rowsLeft * perRow <= clusterCells &&
       this.#indexes.every(({ count }) => count + this.#rowsLeft <= clusters);
     this.#state = isSafe ? "sure" : "counting";
     if (isSafe) return;
-    this.#tables = undefined;
+    this.#table = undefined;
     this.#intersections?.dropSums();
   }
 }

@@ -26,7 +26,7 @@ function table(length) {
       h,
       worker,
       team: worker % 70,
-      firm: 1e9 * below(40),
+      firm: `f${below(40)}`,
       year: below(3),
       y: normal(),
     };

@@ -1,13 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { KeyIndex, keyPart } from "../../src/data/keys.ts";
-
-function generator(seed) {
-  let state = seed;
-  return (below) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((state / 2 ** 32) * below);
-  };
-}
+import { seeded } from "../support/random.js";
 
 /** Kinds of identifier, as functions of a random draw and the batch. */
 const KINDS = {
@@ -38,7 +31,8 @@ describe("KeyIndex numbers keys as a Map of their labels does", () => {
     ["mixed", "zeros", "falling"],
   ];
   test.each(cases.map((kinds) => [kinds.join(" × "), kinds]))("%s", (_, kinds) => {
-    const draw = generator(7);
+    const { uniform } = seeded(7);
+    const draw = (below) => Math.floor(uniform() * below);
     const index = new KeyIndex(kinds.length);
     const known = new Map();
     for (let batch = 0; batch < 40; batch++) {
@@ -70,4 +64,15 @@ test("the limit allows exactly its number of keys", () => {
   const index = new KeyIndex(2, { most: 3, exceeded: () => new Error("Too many.") });
   index.add([Float64Array.of(1, 1, 2, 2), Float64Array.of(1, 2, 1, 1)]);
   expect(() => index.add([Float64Array.of(2), Float64Array.of(2)])).toThrow("Too many.");
+});
+
+test("labels that come as bytes are the same keys as labels that come as strings", () => {
+  for (const labels of [
+    ["a", "", "17", "1e+21", "1-2", "Infinity"],
+    ["a", "é"],
+  ]) {
+    const codes = Int32Array.from(labels.keys());
+    const utf8 = new TextEncoder().encode(labels.map((label) => `${label}\0`).join(""));
+    expect(keyPart([{ codes, labels, utf8 }])).toEqual(keyPart([{ codes, labels }]));
+  }
 });

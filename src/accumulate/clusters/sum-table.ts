@@ -15,10 +15,13 @@ export class SumTable {
 
   /** Adds row i of `sums`, whose rows have `width` values, to the start of row `targets[i]`. */
   addRows(targets: Int32Array, sums: Float64Array, width: number): void {
-    for (let row = 0, from = 0; row < targets.length; row++) {
-      const slab = this.#slabs[targets[row] >> SLAB_BITS];
-      const start = (targets[row] & IN_SLAB) * this.width;
-      for (let to = start; to < start + width; to++) slab[to] += sums[from++];
+    const slabs = this.#slabs;
+    const stride = this.width;
+    for (let row = 0; row < targets.length; row++) {
+      const slab = slabs[targets[row] >> SLAB_BITS];
+      const to = (targets[row] & IN_SLAB) * stride;
+      const from = row * width;
+      for (let at = 0; at < width; at++) slab[to + at] += sums[from + at];
     }
   }
 
