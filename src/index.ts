@@ -1,11 +1,21 @@
-export { loadSummary } from "./accumulate/load-summary.ts";
 export type { SavedSummary } from "./accumulate/save-summary.ts";
 export { Summary } from "./accumulate/summary.ts";
 export { type ColumnDescription, type Description, describeSource } from "./api/describe.ts";
+export { type FitRowsOptions, fitRows, type RowStream } from "./api/fit-rows.ts";
 export { analyze, diagnose, fit, type RowDiagnosis, summarize } from "./api/memory.ts";
+export { type OnlineFit, type OnlineOptions, online } from "./api/online.ts";
 export type { FitOptions, SummaryOptions } from "./api/options.ts";
 export type { Analysis } from "./api/plan.ts";
+export { type RollingFits, type RollingOptions, rolling } from "./api/rolling.ts";
 export { analyzeSource, fitSource, summarizeSource } from "./api/source.ts";
+export {
+  type CurveOptions,
+  type CurvePoint,
+  type Trend,
+  type TrendOptions,
+  type TrendType,
+  trend,
+} from "./api/trend.ts";
 export { type OptionUse, respell } from "./core/advice.ts";
 export { type ErrorCode, LeastsqError, type Place, type Warning } from "./core/error.ts";
 export { LIMITS } from "./core/limits.ts";
@@ -14,7 +24,7 @@ export type { Matrix, TableData } from "./data/memory.ts";
 export type { CellOptions } from "./data/read-options.ts";
 export type { CostFunction, Descent, RateComparison } from "./estimate/cost.ts";
 export { quoteName } from "./formula/syntax.ts";
-export type { Comparison } from "./inference/anova.ts";
+export type { Comparison } from "./inference/compare.ts";
 export type {
   AnovaRow,
   Coefficient,
@@ -31,8 +41,11 @@ export type {
   StandardErrors,
 } from "./inference/result.ts";
 export type { RowFigures, RowSample } from "./inference/row-figures.ts";
-export { loadModel } from "./model/load.ts";
-export { compareModels, Model, type SavedModel } from "./model/model.ts";
+export type { FixedEffect } from "./model/absorbed-effects.ts";
+export { compareModels, Model } from "./model/model.ts";
 export type { PathOptions } from "./model/path.ts";
 export type { IntervalOptions } from "./model/predictor.ts";
 export { formatPValue } from "./model/print.ts";
+export { loadModel } from "./model/saved/load-model.ts";
+export { loadSummary } from "./model/saved/load-summary.ts";
+export type { SavedModel } from "./model/saved/save-model.ts";

@@ -1,88 +1,96 @@
-import { LeastsqError } from "../core/error.ts";
-import { LIMITS } from "../core/limits.ts";
 import type { Field, ReadRequest, Task } from "../data/source.ts";
 import { designFor } from "../design/choose.ts";
 import type { Design } from "../design/design.ts";
 import { loadRows, pickRows } from "../design/load-batch.ts";
 import type { DesignSpec } from "../design/spec.ts";
-import type { AnySource, Pass } from "../run/pass.ts";
+import type { AnySource, Plan } from "../run/pass.ts";
 import { withKernel } from "../wasm/algebra.ts";
-import { dealRows, type Split } from "./folds.ts";
+import { FileParts } from "./fingerprint.ts";
+import { countRows, dealRows, type Split } from "./folds.ts";
+import { LevelAccumulator, type LevelRows, levelRows } from "./levels/accumulator.ts";
+import type { LevelSums } from "./levels/level-sums.ts";
 import { mergeMoments } from "./merge.ts";
-import { addOmitted, type Moments, momentsOf, type Omitted } from "./moments.ts";
+import { type Moments, packedMomentsOf, unpackMoments } from "./moments.ts";
+import { addOmitted, type Omitted, omittedFrom } from "./omitted.ts";
 
-/** Up to this many products, taking all of them exactly costs a few milliseconds. */
+/** Up to this many products, taking all of them precisely costs a few milliseconds. */
 const SMALL_WORK = 4e6;
 
 export interface MomentsInput {
   readonly spec: DesignSpec;
   readonly precise: boolean;
-  readonly split?: Split;
+  readonly split?: Split & { readonly rowsBefore: readonly number[] };
 }
 
-export interface Accumulated {
-  /** One for each cross-validation fold, or just one. */
-  readonly folds: readonly Moments[];
+interface BatchMoments {
+  readonly file?: number;
+  /** One for each fold of a cross-validation, or just one. They are still packed. */
+  readonly shares: readonly Moments[];
   readonly omitted: Omitted;
+  readonly levels?: LevelRows;
 }
 
-/** The first pass, and for most fits the only one. */
-export function momentsTask(input: MomentsInput, design = designFor(input.spec)): Task<Accumulated> {
+export function momentsTask(input: MomentsInput, design = designFor(input.spec)): Task<BatchMoments> {
   const { precise, split } = input;
   return {
     portable: { name: "moments", input },
     run: (batch) =>
       withKernel((arena) => {
         const rows = loadRows(arena, design, batch);
-        const { missing, zeroWeight } = rows;
-        const folds = split
-          ? dealRows(rows.count, batch.index, split).map((picks) =>
-              checkFold(
-                withKernel(() => momentsOf(arena, design, pickRows(arena, rows, picks), precise)),
-                split,
-              ),
+        const shares = split
+          ? dealRows(rows.count, split.rowsBefore[batch.index] ?? 0, split).map((picks) =>
+              withKernel(() => packedMomentsOf(arena, design, pickRows(arena, rows, picks), precise)),
             )
-          : [momentsOf(arena, design, rows, precise)];
-        return {
-          folds,
-          omitted: { incomplete: batch.length - rows.count - zeroWeight, zeroWeight, missing },
-        };
+          : [packedMomentsOf(arena, design, rows, precise)];
+        const levels = design.absorbed.length > 0 ? levelRows(arena, design, rows) : undefined;
+        return { file: batch.file, shares, omitted: omittedFrom(rows, batch.length), levels };
       }),
   };
 }
 
-/** The pass that folds a source, and its result once it has run. */
-export function firstPass(
+export interface Accumulated {
+  readonly moments: Moments;
+  readonly omitted: Omitted;
+  /** Where effects are absorbed. */
+  readonly levels?: LevelSums;
+  /** Where a split was asked for. */
+  readonly folds?: readonly Moments[];
+  /** The fingerprint of each file, where there are several. */
+  readonly parts?: readonly string[];
+}
+
+/** The first pass, and for most fits the only one. `again` says that another will follow. */
+export function* firstPass(
   design: Design,
   source: AnySource,
   { split, again }: { split?: Split; again?: boolean } = {},
-): Pass<Accumulated> & { total(): Accumulated } {
-  const precise = isSmall(design, source.estimatedRows);
-  const task = momentsTask({ spec: design.spec, precise, split }, design);
-  let total: Accumulated | undefined;
-  return {
+): Plan<Accumulated> {
+  const request = requestFor(design, source.fields, split?.folds, again);
+  const dealing = split && { ...split, rowsBefore: yield* countRows(design, source, request, split) };
+  const levels = design.absorbed.length > 0 ? new LevelAccumulator(design) : undefined;
+  // Absorbing subtracts sums that can nearly cancel, and no batch can tell in advance whether they will.
+  const precise = levels !== undefined || isSmall(design, source.estimatedRows);
+  const task = momentsTask({ spec: design.spec, precise, split: dealing }, design);
+  const merge = (a: Moments, b: Moments) => mergeMoments(design, a, b);
+  const files = new FileParts(design);
+  let total: Pick<BatchMoments, "shares" | "omitted"> | undefined;
+  yield {
     source,
-    request: requestFor(design, source.fields, split?.folds, again),
+    request,
     task,
-    take(part) {
-      total = total && {
-        folds: total.folds.map((fold, index) =>
-          checkFold(mergeMoments(design, fold, part.folds[index]), split),
-        ),
-        omitted: addOmitted(total.omitted, part.omitted),
+    take(next: BatchMoments) {
+      if (!split) files.add(next.file, next.shares[0], total?.shares[0]);
+      total = {
+        shares: total?.shares.map((own, fold) => merge(own, next.shares[fold])) ?? next.shares,
+        omitted: total ? addOmitted(total.omitted, next.omitted) : next.omitted,
       };
-      total ??= part;
+      if (next.levels) levels?.add(next.levels, total.shares[0]);
     },
-    total: () => total ?? task.run(emptyBatch(design)),
   };
-}
-
-function checkFold(fold: Moments, split: Split | undefined): Moments {
-  const most = Math.floor(LIMITS.foldCells / fold.gram.width ** 2);
-  if (!split || split.folds <= most) return fold;
-  throw new LeastsqError("LIMIT", `${split.folds} folds of a model this wide would not fit in memory.`, {
-    remedy: `Ask for ${most} or fewer with --cv (cv in the library).`,
-  });
+  const { shares, omitted } = total ?? task.run(emptyBatch(design));
+  const moments = unpackMoments(design, shares.reduce(merge));
+  const folds = split && shares.map((share) => unpackMoments(design, share));
+  return { moments, omitted, levels: levels?.total(moments), folds, parts: files.finish() };
 }
 
 export function isSmall(design: Design, rows: number): boolean {
@@ -97,13 +105,21 @@ export function requestFor(
   again?: boolean,
 ): ReadRequest {
   const features = design.features.monomials.length;
-  return { columns: design.request(fields), batchRows: batchRowsFor(design, folds), features, again };
+  // The cells of a row outside the subset must not fail the fit.
+  const tolerant = design.spec.subset !== undefined;
+  return {
+    columns: design.request(fields),
+    batchRows: batchRowsFor(design, folds),
+    features,
+    again,
+    tolerant,
+  };
 }
 
 /** Few enough rows to stay in cache; enough to judge their conditioning and to pay for merging. */
 export function batchRowsFor(design: Design, folds = 1): number {
   const dense = design.features.monomials.length;
-  const labelled = design.factors.length > 0 || design.cluster !== undefined;
+  const labelled = design.inputs.some(({ as }) => as !== "number");
   const cached = Math.max(4096, Math.min(32_768, Math.floor((labelled ? 2 ** 19 : 2 ** 17) / dense)));
   const judged = 10 * dense;
   return Math.max(cached, judged, folds > 1 ? Math.min(2 ** 22 / dense, 4 * judged * folds) | 0 : 0);

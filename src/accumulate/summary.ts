@@ -1,19 +1,28 @@
-import { checksum } from "../core/checksum.ts";
 import { LeastsqError, type Warning } from "../core/error.ts";
 import { checkOptions } from "../core/options.ts";
 import { quote } from "../core/text.ts";
+import { checkAgreement, joinFields } from "../data/fields.ts";
 import { type TableData, tableSource } from "../data/memory.ts";
 import { CELL_RULES, type CellOptions } from "../data/read-options.ts";
-import { Design } from "../design/design.ts";
-import { type Accumulated, firstPass } from "./first-pass.ts";
+import type { Wanted } from "../design/choose.ts";
+import { designFor } from "../design/choose.ts";
+import type { Design } from "../design/design.ts";
+import { planLagged, prepareDesign } from "../design/prepare.ts";
+import { type AnySource, carryOutSync, type Plan } from "../run/pass.ts";
+import { fingerprint } from "./fingerprint.ts";
+import { firstPass } from "./first-pass.ts";
+import { type LevelSums, mergeLevelSums } from "./levels/level-sums.ts";
 import { mergeMoments } from "./merge.ts";
-import { addOmitted, type Moments, type Omitted } from "./moments.ts";
+import type { Moments } from "./moments.ts";
+import { addOmitted, type Omitted } from "./omitted.ts";
 import { type SavedSummary, saveSummary } from "./save-summary.ts";
 
 export interface SummaryContents {
   readonly design: Design;
   readonly moments: Moments;
   readonly omitted: Omitted;
+  /** Where effects are absorbed. */
+  readonly levels?: LevelSums;
   /** What the readers noticed. */
   readonly notes: readonly Warning[];
   /** A fingerprint of each part merged in. Left out for a single part, whose fingerprint is that of `moments`. */
@@ -21,14 +30,14 @@ export interface SummaryContents {
 }
 
 /**
- * Rows folded into all that a fit needs of them. Its size depends on the columns and levels, not on the rows.
+ * Rows added up into all that a fit needs of them. Its size depends on the columns and levels, not on the rows.
  *
  * @example
  * fit(summarize(january, "y ~ x").merge(summarize(february, "y ~ x")));
  */
 export class Summary {
   readonly formula: string;
-  /** The column of weights, if any. */
+  /** The weights, if any. */
   readonly weights?: string;
   /** Rows used. */
   readonly n: number;
@@ -60,19 +69,24 @@ export class Summary {
           remedy: "Read a saved one with loadSummary, or add rows with add.",
         });
       }
-      contents = mergeContents(contents, other.#contents);
+      const parts = [...partsOf(contents), ...partsOf(other.#contents)];
+      contents = { ...mergeContents(contents, other.#contents), parts };
+      if (new Set(parts).size === parts.length) continue;
+      throw new LeastsqError("INCOMPATIBLE", "The same part is in the summaries twice.", {
+        remedy: "Give each part once, or its rows would count double.",
+      });
     }
     return new Summary(contents);
   }
 
-  /** The summary of these rows and some new ones. */
+  /** The summary of these rows and some new ones, which may repeat earlier ones, as the rows of a stream do. */
   add(data: TableData, options: CellOptions = {}): Summary {
     checkOptions(options, CELL_RULES);
-    const { design, moments } = this.#contents;
-    const source = tableSource(data, design.cellOptions(moments.strata, options));
-    const pass = firstPass(design, source);
-    for (const part of source.run(pass.request, pass.task)) pass.take(part);
-    return this.merge(new Summary(contentsOf(design, pass.total(), source.warnings())));
+    if (Array.isArray(data) && data.length === 0) return this;
+    const own = this.#contents;
+    const source = tableSource(data, own.design.cellOptions(own.moments.strata, options));
+    const added = carryOutSync(summarizeLike(own, source));
+    return new Summary({ ...mergeContents(own, added), parts: partsOf(own.moments.n > 0 ? own : added) });
   }
 
   /** The saved form, which `loadSummary` reads. */
@@ -81,56 +95,85 @@ export class Summary {
   }
 }
 
-export function contentsOf(
-  design: Design,
-  { folds, omitted }: Accumulated,
-  notes: Warning[],
-): SummaryContents {
-  return { design, moments: folds.reduce((a, b) => mergeMoments(design, a, b)), omitted, notes };
+function* summarizeDesign(design: Design, source: AnySource): Plan<SummaryContents> {
+  const accumulated = yield* firstPass(design, source);
+  return { design, ...accumulated, notes: source.warnings() };
 }
 
-/** A summary has no use for a fit's clusters. They are the design's last input, so the rest keep their places. */
-export function withoutClusters(contents: SummaryContents): SummaryContents {
-  const { cluster, ...spec } = contents.design.spec;
-  if (cluster === undefined) return contents;
-  const fields = spec.fields.map((field) =>
-    field.name === cluster ? { ...field, incidental: true } : field,
-  );
-  const design = new Design({ ...spec, fields });
-  const { moments, omitted } = contents;
+export function* summarizeRows(given: AnySource, wanted: Omit<Wanted, "fields">): Plan<SummaryContents> {
+  const { design, source } = yield* prepareDesign(given, wanted);
+  return yield* summarizeDesign(design.forSummary(), source);
+}
+
+/** Summarizes further rows as the earlier ones were: with their formula, types, units and constants. */
+export function* summarizeLike(
+  { design, moments }: SummaryContents,
+  given: AnySource,
+): Plan<SummaryContents> {
+  // With no usable rows, there may have been nothing to tell the columns' types by.
+  if (moments.n === 0) return yield* summarizeRows(given, { ...design.spec, constants: undefined });
+  return yield* summarizeDesign(design, (yield* planLagged(design, given)).source);
+}
+
+/** A fit's contents without the columns that only its errors needed, such as its clusters. */
+export function withoutFitRoles(contents: SummaryContents): SummaryContents {
+  const { moments, omitted, levels, notes, parts } = contents;
+  const design = contents.design.forSummary();
   const own = (values: readonly number[]) => values.slice(0, design.atoms.length);
   const { min, max, mean } = moments.extents;
   const extents = { min: own(min), max: own(max), mean: own(mean) };
   const frame = { shift: own(moments.frame.shift), scale: own(moments.frame.scale) };
   const missing = omitted.missing.slice(0, design.inputs.length);
-  return { ...contents, design, moments: { ...moments, extents, frame }, omitted: { ...omitted, missing } };
+  return {
+    design,
+    moments: { ...moments, extents, frame },
+    omitted: { ...omitted, missing },
+    levels,
+    notes,
+    parts,
+  };
 }
 
 function mergeContents(a: SummaryContents, b: SummaryContents): SummaryContents {
   // A part with no usable rows may have had nothing to tell its columns' types by.
   const [main, other] = a.moments.n === 0 ? [b, a] : [a, b];
-  const typed = other.moments.n > 0;
-  if (signature(a.design, typed) !== signature(b.design, typed)) {
-    const problem = `The summaries are of different models: ${describe(a.design)}, and ${describe(b.design)}.`;
+  const design =
+    a.design === b.design ? a.design : joinDesigns(main.design, other.design, other.moments.n > 0);
+  const known = new Set(a.notes.map(({ message }) => message));
+  const moments = mergeMoments(design, a.moments, b.moments);
+  return {
+    design,
+    moments,
+    levels: a.levels && b.levels && mergeLevelSums(design, [a.levels, b.levels], moments),
+    omitted: addOmitted(main.omitted, alignOmitted(other, design)),
+    notes: [...a.notes, ...b.notes.filter(({ message }) => !known.has(message))],
+  };
+}
+
+/** The design of two parts together. It refuses parts whose numbers mean different things. */
+function joinDesigns(main: Design, other: Design, isTyped: boolean): Design {
+  if (signature(main, isTyped) !== signature(other, isTyped)) {
+    const problem = `The summaries are of different models: ${describe(main)}, and ${describe(other)}.`;
     throw new LeastsqError("INCOMPATIBLE", problem, {
       remedy:
-        "Summarize every part with the same formula and weights, naming the predictors in the same order.",
+        "Summarize every part with the same formula, weights and subset, naming the predictors in the same order.",
     });
   }
-  const parts = [...partsOf(a), ...partsOf(b)];
-  if (new Set(parts).size < parts.length) {
-    throw new LeastsqError("INCOMPATIBLE", "The same part is in the summaries twice.", {
-      remedy: "Give each part once, or its rows would count double.",
+  if (!isTyped) return main;
+  if (JSON.stringify(main.spec.constants) !== JSON.stringify(other.spec.constants)) {
+    const problem =
+      "The formula takes a mean, a deviation, knots or a step of time from the data, and the parts differ in it.";
+    throw new LeastsqError("INCOMPATIBLE", problem, {
+      remedy: "Write those numbers into the formula, or add the second part's rows to the first summary.",
     });
   }
-  const known = new Set(a.notes.map(({ message }) => message));
-  return {
-    design: main.design,
-    moments: mergeMoments(main.design, a.moments, b.moments),
-    omitted: addOmitted(main.omitted, alignOmitted(other, main.design)),
-    notes: [...a.notes, ...b.notes.filter(({ message }) => !known.has(message))],
-    parts,
-  };
+  const fields = main.spec.fields.map((field) => {
+    const twin = other.spec.fields.find(({ name }) => name === field.name);
+    if (!twin || !main.inputs.some(({ name }) => name === field.name)) return field;
+    checkAgreement(field, twin, ["the first summary", "the second summary"]);
+    return joinFields(field, twin);
+  });
+  return designFor({ ...main.spec, fields });
 }
 
 function alignOmitted({ design, omitted }: SummaryContents, target: Design): Omitted {
@@ -139,18 +182,30 @@ function alignOmitted({ design, omitted }: SummaryContents, target: Design): Omi
 }
 
 /** Equal for designs with the same features and columns, however their formulas are spaced. */
-function signature(design: Design, typed: boolean): string {
-  const terms = design.terms.map((term) => term.map(({ label }) => label));
-  const types = typed && [design.inputs, design.factors];
-  return JSON.stringify([design.response.label, design.intercept, terms, design.spec.weights, types]);
+function signature(design: Design, isTyped: boolean): string {
+  const { response, intercept, endogenous, absorbed, spec } = design;
+  const terms = [design.terms, design.instruments].map((list) =>
+    list.map((term) => term.map(({ label }) => label)),
+  );
+  const roles = [
+    spec.weights,
+    spec.frequency,
+    spec.subset,
+    spec.time,
+    spec.panel,
+    absorbed.map(({ label }) => label),
+  ];
+  const types = isTyped && [design.inputs, design.factors];
+  return JSON.stringify([response.label, intercept, terms, endogenous, roles, types]);
 }
 
 function describe({ spec, inputs }: Design): string {
   const columns = inputs.slice(0, 12).map(({ name, type }) => `${quote(name)}: ${type}`);
   const weights = spec.weights === undefined ? "" : ` weighted by ${quote(spec.weights)}`;
-  return `${quote(spec.formula)}${weights} (${columns.join(", ")})`;
+  const subset = spec.subset === undefined ? "" : ` where ${quote(spec.subset)}`;
+  return `${quote(spec.formula)}${weights}${subset} (${columns.join(", ")})`;
 }
 
-function partsOf({ parts, moments }: SummaryContents): readonly string[] {
-  return parts ?? (moments.n === 0 ? [] : [checksum(moments)]);
+function partsOf({ design, parts, moments }: SummaryContents): readonly string[] {
+  return parts ?? (moments.n === 0 ? [] : [fingerprint(design, moments)]);
 }

@@ -10,7 +10,8 @@ import { withKernel } from "../wasm/algebra.ts";
 import { congruence, entry } from "../wasm/matrix.ts";
 import { isSmall, momentsTask } from "./first-pass.ts";
 import { mergeMoments } from "./merge.ts";
-import { addOmitted, type Moments, type Omitted } from "./moments.ts";
+import { type Moments, unpackMoments } from "./moments.ts";
+import { addOmitted, type Omitted } from "./omitted.ts";
 
 export interface Totals {
   readonly moments: Moments;
@@ -28,8 +29,8 @@ export interface Memory {
 /** A full block judges its own conditioning. The rows at the two ends may be too few for that. */
 function totalsOf(design: Design, batch: Batch, isEnd: boolean): Totals {
   const precise = isEnd && isSmall(design, batch.length);
-  const { folds, omitted } = momentsTask({ spec: design.spec, precise }, design).run(batch);
-  return { moments: folds[0], omitted };
+  const { shares, omitted } = momentsTask({ spec: design.spec, precise }, design).run(batch);
+  return { moments: unpackMoments(design, shares[0]), omitted };
 }
 
 function join(design: Design, ...parts: (Totals | undefined)[]): Totals {

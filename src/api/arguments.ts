@@ -1,4 +1,5 @@
-import { checkOptions, isList, pickOptions } from "../core/options.ts";
+import { checkOptions, pickOptions } from "../core/options.ts";
+import { isColumn } from "../data/column-source.ts";
 import { type Matrix, matrixSource, type TableData, tableSource, withColumn } from "../data/memory.ts";
 import { CELL_RULES, type CellOptions } from "../data/read-options.ts";
 import type { SyncSource } from "../data/source.ts";
@@ -11,32 +12,32 @@ export type DataArguments<Options> =
   | [X: Matrix, y: ArrayLike<unknown>, options?: Options & CellOptions];
 
 /** Data in memory as a source, with any weights and clusters given as lists turned into columns of it. */
-export function readArguments<Options extends Pick<FitOptions, "weights" | "cluster">>([
+export function readArguments<Options extends Pick<FitOptions, "weights" | "frequency" | "cluster">>([
   data,
   second,
   third,
 ]: DataArguments<Options>): { source: SyncSource; formula?: string; options: Options } {
   const optionsSecond =
-    typeof second === "object" && second !== null && !isList(second) && third === undefined;
+    typeof second === "object" && second !== null && !isColumn(second) && third === undefined;
   let options = ((optionsSecond ? second : third) ?? {}) as Options;
   const cells = pickOptions(options as CellOptions, CELL_RULES);
   if (Object.keys(cells).length > 0) {
     checkOptions(cells, CELL_RULES);
     options = Object.fromEntries(Object.entries(options).filter(([name]) => !(name in cells))) as Options;
   }
-  let source = isList(second)
+  let source = isColumn(second)
     ? matrixSource(data as Matrix, second, cells)
     : tableSource(data as TableData, cells);
-  for (const option of ["weights", "cluster"] as const) {
+  for (const option of ["weights", "frequency", "cluster"] as const) {
     const values = options[option];
-    if (!isList(values)) continue;
+    if (!isColumn(values)) continue;
     const name = `(${option})`;
     source = withColumn(source, name, values, cells);
     options = { ...options, [option]: name };
   }
   return {
     source,
-    formula: optionsSecond || isList(second) ? undefined : (second as string | undefined),
+    formula: optionsSecond || isColumn(second) ? undefined : (second as string | undefined),
     options,
   };
 }

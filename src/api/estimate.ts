@@ -1,110 +1,83 @@
+import type { Split } from "../accumulate/folds.ts";
 import type { Moments } from "../accumulate/moments.ts";
 import type { SummaryContents } from "../accumulate/summary.ts";
-import { LeastsqError } from "../core/error.ts";
-import { countOf, formatCount, quote } from "../core/text.ts";
 import { checkSquarable } from "../design/contrasts.ts";
-import { CostFunction } from "../estimate/cost.ts";
-import { runDescent } from "../estimate/descent.ts";
-import { type Solution, solveNormalEquation } from "../estimate/normal-equation.ts";
-import { PenalizedProblem } from "../estimate/penalty.ts";
-import { Scaling, spreadsOf } from "../estimate/scaling.ts";
-import { crossValidate, type Score } from "../estimate/validation.ts";
-import { assemble, type Fitted, type ModelState } from "../inference/fitted.ts";
-import { figure } from "../inference/result.ts";
-import { describeMissing } from "../model/warnings.ts";
-import type { Settings } from "./options.ts";
+import { runEstimator, solve } from "../estimate/estimator.ts";
+import { spreadsOf } from "../estimate/scaling.ts";
+import type { TwoStage } from "../estimate/two-stage.ts";
+import type { HeldOutError } from "../estimate/validation.ts";
+import type { Equation } from "../inference/equation.ts";
+import { assemble, type Fitted, prepare } from "../inference/fitted.ts";
+import { instrumentTests, strengthEquations } from "../inference/instruments.ts";
+import { type CrossValidation, figure } from "../inference/result.ts";
+import { Model } from "../model/model.ts";
+import type { Findings } from "../model/write-result.ts";
+import { type Settings, settleFor } from "./settings.ts";
+import { checkRowCount, checkWeights, tooFewRows } from "./sufficiency.ts";
+
+/** A fit whose errors are still classical. */
+export interface Estimated {
+  readonly fitted: Fitted;
+  readonly findings: Findings;
+}
 
 /** All of a fit that needs no second look at the rows. `folds` are those that `settings.split` asked for. */
 export function estimate(
   contents: SummaryContents,
   settings: Settings,
-  folds: readonly Moments[] = [],
-): Fitted {
+  folds?: readonly Moments[],
+): Estimated {
   const { design, moments } = contents;
-  const { level, se, anova, descent, penalty, split } = settings;
+  const { split, level, anova } = settings;
+  const request = settleFor(design, settings);
   if (moments.n === 0) throw tooFewRows(contents, "There are no rows to fit", "Check the data.");
   checkWeights(contents);
-  const solution = solveNormalEquation(design, moments);
-  if (!penalty) checkRowCount(contents, solution);
+  const problem = prepare(contents);
+  const solution = solve(problem);
+  if (request.kind !== "penalty") checkRowCount(problem, solution);
   if (split) checkSquarable(solution.columns.response);
-  let state: ModelState = { level, se, anova };
+  const estimation = runEstimator(request, problem, solution, folds);
+  const fitted = assemble(problem, solution, estimation, level);
+  const crossValidation = split && estimation.heldOut && describeHeldOut(fitted, split, estimation.heldOut);
+  return { fitted, findings: { anova, crossValidation } };
+}
 
-  const scored = ({ mse, foldMse }: Score) => {
-    const { response } = solution.columns;
-    const [{ variation }] = spreadsOf(design, moments, [response]);
-    const total = variation * response.unit ** 2;
-    return split && { ...split, mse, rmse: Math.sqrt(mse), rSquared: figure(1 - mse / total), foldMse };
+/**
+ * Hands each of a fit's regressions, its first stages too, to `askErrors`. The function that it returns builds the
+ * model, once those errors are known.
+ */
+export function prepareModel(
+  { fitted, findings }: Estimated,
+  askErrors: (equation: Equation) => () => Equation = (equation) => () => equation,
+): (more?: Findings) => Model {
+  const main = askErrors(fitted);
+  const solution = fitted.solution as TwoStage;
+  const strength = fitted.estimator.kind === "two-stage" ? strengthEquations(fitted, solution) : undefined;
+  const stages =
+    strength && [strength.plain, strength.conditional].map((list) => list.map((stage) => askErrors(stage)));
+  return (more) => {
+    const [plain, conditional] = stages?.map((list) => list.map((stage) => stage())) ?? [];
+    const tests = plain && instrumentTests(fitted, solution, { plain, conditional });
+    const { covariance } = main();
+    return Model.of(covariance === fitted.covariance ? fitted : { ...fitted, covariance }, {
+      ...findings,
+      ...tests,
+      ...more,
+    });
   };
-  if (descent) {
-    const scaling = new Scaling(design, moments, solution.columns, solution.kept, descent.scale);
-    state = { ...state, descent: runDescent(new CostFunction(scaling, descent.scale), descent) };
-  } else if (penalty) {
-    const { l1Ratio } = penalty;
-    const problem = new PenalizedProblem(design, moments);
-    const lambdas = penalty.lambda === "cv" ? problem.lambdas(l1Ratio) : [penalty.lambda];
-    const scores =
-      split &&
-      crossValidate(design, moments, folds, (training) => {
-        const trained = new PenalizedProblem(design, training);
-        return lambdas.map((lambda) => trained.scaling.residual(trained.solve(lambda, l1Ratio)));
-      });
-    const best = scores?.reduce((least, { mse }, index) => (mse < scores[least].mse ? index : least), 0) ?? 0;
-    state = {
-      ...state,
-      penalty: { lambda: lambdas[best], l1Ratio, theta: problem.solve(lambdas[best], l1Ratio) },
-    };
-    if (scores) state = { ...state, crossValidation: scored(scores[best]) };
-    if (scores && penalty.lambda === "cv") {
-      const pathErrors = scores.map(({ mse, mseStdError }, index) => ({
-        lambda: lambdas[index],
-        mse,
-        mseStdError,
-      }));
-      state = { ...state, pathErrors };
-    }
-  } else if (split) {
-    const [score] = crossValidate(design, moments, folds, (training) => [
-      solveNormalEquation(design, training).residual,
-    ]);
-    state = { ...state, crossValidation: scored(score) };
-  }
-  return assemble(contents, solution, state);
 }
 
-/** Robust errors square the weights, and extended arithmetic needs room on both sides of that. */
-function checkWeights({ design, moments }: SummaryContents): void {
-  const largest = design.weights === undefined ? 1 : moments.extents.max[design.weights];
-  if (largest >= 1e-100 && largest <= 1e100) return;
-  throw new LeastsqError("BAD_VALUE", `The largest weight is ${largest}, outside 1e-100 to 1e100.`, {
-    place: { column: design.spec.weights },
-    value: largest,
-    remedy: "Multiply all the weights by one number, which changes no estimate or standard error.",
-  });
+/** The model of a summary, with classical errors. */
+export function fitContents(contents: SummaryContents, settings: Settings): Model {
+  return prepareModel(estimate(contents, settings))();
 }
 
-/** When the rows run out first, the later columns only look aliased. */
-function checkRowCount(contents: SummaryContents, { kept, columns }: Solution): void {
-  const { design, moments } = contents;
-  const wanted = columns.predictors.length;
-  if (moments.n >= wanted || (kept.length < moments.n && moments.n > 1)) return;
-  const widest = columns.levels.findIndex((levels) => levels.length > Math.max(2, moments.n / 2));
-  const remedy =
-    widest < 0
-      ? "Add rows, use fewer predictors, or add a ridge or lasso penalty."
-      : `${quote(design.factors[widest].label)} has ${formatCount(columns.levels[widest].length)} levels, like an identifier: leave it out of the formula.`;
-  const problem = `Too few rows: the model has ${countOf(wanted, "coefficient")} and only ${countOf(moments.n, "row")} to fit`;
-  throw tooFewRows(contents, problem, remedy);
-}
-
-function tooFewRows(contents: SummaryContents, problem: string, remedy: string): LeastsqError {
-  const { incomplete, zeroWeight } = contents.omitted;
-  const missing =
-    incomplete > 0 &&
-    `${countOf(incomplete, "row")} dropped for missing values (${describeMissing(contents)})`;
-  const weightless = zeroWeight > 0 && `${countOf(zeroWeight, "row")} of weight 0`;
-  const causes = [missing, weightless].filter(Boolean).join(" and ");
-  return new LeastsqError("TOO_FEW_ROWS", `${problem}${causes && `, after ${causes}`}.`, {
-    value: contents.moments.n,
-    remedy: missing ? `Leave the emptiest columns out of the formula. ${remedy}` : remedy,
-  });
+function describeHeldOut(
+  { design, moments, columns }: Fitted,
+  split: Split,
+  { mse, foldMse }: HeldOutError,
+): CrossValidation {
+  const [{ variation }] = spreadsOf(design, moments, [columns.response]);
+  const total = variation * columns.response.unit ** 2;
+  return { ...split, mse, rmse: Math.sqrt(mse), rSquared: figure(1 - mse / total), foldMse };
 }

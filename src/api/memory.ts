@@ -2,12 +2,13 @@ import { Summary } from "../accumulate/summary.ts";
 import { LeastsqError } from "../core/error.ts";
 import { checkOptions } from "../core/options.ts";
 import type { RowFigures } from "../inference/row-figures.ts";
-import { Model } from "../model/model.ts";
+import type { Model } from "../model/model.ts";
 import { carryOutSync } from "../run/pass.ts";
 import { type DataArguments, readArguments } from "./arguments.ts";
-import { estimate } from "./estimate.ts";
-import { FIT_RULES, type FitOptions, type Settings, type SummaryOptions, settle } from "./options.ts";
+import { fitContents } from "./estimate.ts";
+import { FIT_RULES, type FitOptions, SUMMARY_RULES, type SummaryOptions } from "./options.ts";
 import { type Analysis, planAnalysis, planFit, planSummary } from "./plan.ts";
+import { settleWithoutRows } from "./settings.ts";
 
 /**
  * Fits a linear model to an array of objects, an object of columns or an Arrow table; to X and y, with an
@@ -36,7 +37,7 @@ export function analyze(...given: DataArguments<FitOptions>): Analysis {
 }
 
 /**
- * Folds rows into a summary, which can be saved, merged with others and fitted.
+ * Adds rows up into a summary, which can be saved, merged with others and fitted.
  *
  * @example
  * fit(summarize(january, "y ~ x").merge(summarize(february, "y ~ x")));
@@ -81,18 +82,12 @@ export function diagnose(...given: DataArguments<Omit<FitOptions, "onRows">>): R
 
 function fitSummary(summary: Summary, options: FitOptions): Model {
   const settings = settleWithoutRows(options, "a summary");
-  if (options.weights !== undefined && options.weights !== summary.weights) {
-    throw new LeastsqError("NEEDS_ROWS", "A summary's weights were fixed when it was made.", {
-      remedy: "Give the weights when summarizing.",
+  const contents = Summary.contents(summary);
+  for (const name of Object.keys(SUMMARY_RULES) as (keyof SummaryOptions)[]) {
+    if (options[name] === undefined || options[name] === contents.design.spec[name]) continue;
+    throw new LeastsqError("NEEDS_ROWS", `The option ${name} of a summary was fixed when it was made.`, {
+      remedy: "Give it when summarizing.",
     });
   }
-  return new Model(estimate(Summary.contents(summary), settings));
-}
-
-/** `settle`, refusing what `holder`, which has no rows, cannot answer. */
-export function settleWithoutRows(options: FitOptions, holder: string): Settings {
-  const settings = settle(options);
-  if (!settings.needsRows) return settings;
-  const problem = `The option ${settings.needsRows} needs to see the rows, and ${holder} has only their totals.`;
-  throw new LeastsqError("NEEDS_ROWS", problem, { remedy: "Leave it out, or fit the rows themselves." });
+  return fitContents(contents, settings);
 }

@@ -13,11 +13,11 @@ import { keysOf } from "../data/row-keys.ts";
 import type { Batch } from "../data/source.ts";
 import { designFor } from "../design/choose.ts";
 import type { Design } from "../design/design.ts";
-import { Model } from "../model/model.ts";
-import { estimate } from "./estimate.ts";
+import type { Model } from "../model/model.ts";
+import { fitContents } from "./estimate.ts";
 import { RowBlock } from "./online-block.ts";
-import { settle } from "./options.ts";
 import { ROLLING_RULES, requireOrdinary } from "./rolling.ts";
+import { settle } from "./settings.ts";
 
 export interface OnlineOptions extends CellOptions {
   /** Fits only the last so many rows, counting any that a missing value leaves out. */
@@ -91,7 +91,7 @@ export function online(formula: string, options: OnlineOptions = {}): OnlineFit 
       }
       const { design, block, memory } = state;
       const totals = withoutRefused(block, (batch) => memory.total(batch));
-      return new Model(estimate({ design, ...totals, notes: noteWarnings(block.notes) }, settings));
+      return fitContents({ design, ...totals, notes: noteWarnings(block.notes) }, settings);
     },
   };
 }

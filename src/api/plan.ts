@@ -1,18 +1,23 @@
 import { firstPass } from "../accumulate/first-pass.ts";
-import { contentsOf, Summary } from "../accumulate/summary.ts";
+import { Summary, summarizeRows } from "../accumulate/summary.ts";
 import { LeastsqError } from "../core/error.ts";
 import { checkOptions } from "../core/options.ts";
 import { quote } from "../core/text.ts";
-import { designFor } from "../design/choose.ts";
-import type { Design } from "../design/design.ts";
-import { requireInference } from "../inference/coefficients.ts";
-import { assemble } from "../inference/fitted.ts";
+import type { Wanted } from "../design/choose.ts";
+import { prepareDesign } from "../design/prepare.ts";
+import { inflationFactors } from "../inference/coefficients.ts";
+import { requireInference } from "../inference/fitted.ts";
 import type { RowSample } from "../inference/row-figures.ts";
-import { Model } from "../model/model.ts";
+import { includeCovariance } from "../inference/second-pass/covariances.ts";
+import { figureSetup, figuresAccumulator, sampleAccumulator } from "../inference/second-pass/figures.ts";
+import { SecondPass } from "../inference/second-pass/plan.ts";
+import { residualTestAccumulator } from "../inference/second-pass/residual-tests.ts";
+import type { Model } from "../model/model.ts";
+import { Predictor } from "../model/predictor.ts";
 import type { AnySource, Plan } from "../run/pass.ts";
-import { estimate } from "./estimate.ts";
-import { type FitOptions, SUMMARY_RULES, type SummaryOptions, settle } from "./options.ts";
-import { rowPass } from "./second-pass.ts";
+import { estimate, prepareModel } from "./estimate.ts";
+import { type FitOptions, SUMMARY_RULES, type SummaryOptions } from "./options.ts";
+import { settle, settleFor } from "./settings.ts";
 
 /** A model, with the rows that its pictures draw. */
 export interface Analysis {
@@ -20,22 +25,28 @@ export interface Analysis {
   readonly sample: RowSample;
 }
 
-export function planDesign(
-  fields: AnySource["fields"],
+/** The formula, and the roles that the options give to columns. */
+export function wantedDesign(
   formula: string | undefined,
-  { weights, cluster }: Pick<FitOptions, "weights" | "cluster">,
-): Design {
+  { weights, frequency, subset, time, panel, cluster }: FitOptions,
+): Omit<Wanted, "fields"> {
   if (formula !== undefined && typeof formula !== "string") {
     throw new LeastsqError("BAD_FORMULA", `The formula is ${quote(formula)}.`, {
       remedy: 'Pass text, such as "price ~ area + bedrooms".',
     });
   }
-  if (typeof weights === "object" || typeof cluster === "object") {
+  // The command gives several clusters as a list of their names.
+  const clusters = cluster === undefined ? undefined : [cluster].flat();
+  if (typeof weights === "object" || typeof frequency === "object" || (clusters && !areNames(clusters))) {
     throw new LeastsqError("BAD_OPTION", "Weights and clusters can be lists only for data in memory.", {
       remedy: "Give the name of a column.",
     });
   }
-  return designFor({ formula, fields, weights, cluster });
+  return { formula, weights, frequency, subset, time, panel, clusters };
+}
+
+function areNames(list: unknown[]): list is string[] {
+  return list.length > 0 && list.every((item) => typeof item === "string");
 }
 
 export function* planSummary(
@@ -44,10 +55,7 @@ export function* planSummary(
   options: SummaryOptions,
 ): Plan<Summary> {
   checkOptions(options, SUMMARY_RULES);
-  const design = planDesign(source.fields, formula, options);
-  const pass = firstPass(design, source);
-  yield pass;
-  return new Summary(contentsOf(design, pass.total(), source.warnings()));
+  return new Summary(yield* summarizeRows(source, wantedDesign(formula, options)));
 }
 
 export function* planFit(source: AnySource, formula: string | undefined, options: FitOptions): Plan<Model> {
@@ -63,28 +71,42 @@ export function* planAnalysis(
 }
 
 function* planPasses(
-  source: AnySource,
+  given: AnySource,
   formula: string | undefined,
   options: FitOptions,
-  sample: boolean,
+  drawsSample: boolean,
 ): Plan<{ model: Model; sample?: RowSample }> {
   const settings = settle(options);
-  const design = planDesign(source.fields, formula, options);
-  const { onRows, diagnostics: tests = sample } = options;
-  const again = sample || tests || onRows !== undefined || settings.se !== "classical";
+  const { design, source } = yield* prepareDesign(given, wantedDesign(formula, options));
+  // A fault in the options is found now, not after the rows have been read.
+  settleFor(design, settings);
+  const { onRows, diagnostics = drawsSample } = options;
+  const isRobust = settings.covariance.kind !== "classical";
+  const needsResiduals = drawsSample || diagnostics || onRows !== undefined;
+  const again = isRobust || needsResiduals;
 
-  const first = firstPass(design, source, { split: settings.split, again });
-  yield first;
-  const folded = first.total();
-  const contents = contentsOf(design, folded, source.warnings());
-  const fitted = estimate(contents, settings, folded.folds);
-  if (settings.se !== "classical") requireInference(fitted, "standard errors");
-  if (!again) return { model: new Model(fitted) };
+  const { folds, ...accumulated } = yield* firstPass(design, source, { split: settings.split, again });
+  const estimated = estimate({ design, ...accumulated, notes: source.warnings() }, settings, folds);
+  if (!again) return { model: prepareModel(estimated)() };
+  const { fitted } = estimated;
+  if (isRobust) requireInference(fitted, "standard errors");
+  else options.onEstimate?.(prepareModel(estimated)());
 
-  if (settings.se === "classical") options.onEstimate?.(new Model(fitted));
-  const second = rowPass(fitted, source, { tests, sample, onRows });
-  yield second;
-  const findings = second.findings();
-  const model = new Model(assemble(contents, fitted.solution, { ...fitted.state, ...findings.state }));
-  return { model, sample: findings.sample };
+  const pass = new SecondPass(fitted, source);
+  const buildModel = prepareModel(estimated, (equation) =>
+    includeCovariance(pass, equation, settings.covariance),
+  );
+  const setup = needsResiduals ? figureSetup(fitted) : undefined;
+  const tests =
+    setup && diagnostics ? pass.include(residualTestAccumulator(fitted, setup.residual)) : undefined;
+  const sample =
+    setup && drawsSample
+      ? pass.include(sampleAccumulator(fitted, setup, new Predictor(fitted).shownInputs()))
+      : undefined;
+  if (setup && onRows) pass.include(figuresAccumulator(setup, onRows));
+  yield* pass.run(onRows !== undefined);
+  return {
+    model: buildModel({ diagnostics: tests && { ...tests(), vif: inflationFactors(fitted) } }),
+    sample: sample?.(),
+  };
 }

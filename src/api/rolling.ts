@@ -1,4 +1,4 @@
-import { firstPass, requestFor } from "../accumulate/first-pass.ts";
+import { requestFor } from "../accumulate/first-pass.ts";
 import { type FreshFit, RollingWindows, type WindowRows, windowRows } from "../accumulate/windows.ts";
 import { advice, option } from "../core/advice.ts";
 import { LeastsqError } from "../core/error.ts";
@@ -8,11 +8,10 @@ import type { TableData } from "../data/memory.ts";
 import type { CellOptions } from "../data/read-options.ts";
 import type { Design } from "../design/design.ts";
 import { prepareDesign } from "../design/prepare.ts";
-import { Model } from "../model/model.ts";
 import { type AnySource, carryOutSync, type Plan } from "../run/pass.ts";
 import { readArguments } from "./arguments.ts";
-import { estimate } from "./estimate.ts";
-import { settle } from "./options.ts";
+import { fitContents } from "./estimate.ts";
+import { settle } from "./settings.ts";
 
 export interface RollingOptions {
   /** Rows in a window, counting any that a missing value leaves out of the fit. */
@@ -96,7 +95,7 @@ export function* planRolling(
       remedy: 'Write each level as a number, as in ifelse(g == "a", 1, 0).',
     });
   }
-  const windows = new RollingWindows(design, options.window, freshFit(design, source));
+  const windows = new RollingWindows(design, options.window, freshFit(design));
   sink.start(windows.terms);
   yield {
     source,
@@ -119,11 +118,11 @@ export function requireOrdinary({ absorbed, endogenous }: Design, fits: string):
   });
 }
 
-function freshFit(design: Design, source: AnySource): FreshFit {
+function freshFit(design: Design): FreshFit {
   const settings = settle({});
-  const { omitted } = firstPass(design, source).total();
+  const omitted = { incomplete: 0, zeroWeight: 0, excluded: 0, missing: design.inputs.map(() => 0) };
   return (moments) => {
-    const { coefficients } = new Model(estimate({ design, moments, omitted, notes: [] }, settings));
+    const { coefficients } = fitContents({ design, moments, omitted, notes: [] }, settings);
     return (["estimate", "stdError"] as const).flatMap((figure) =>
       coefficients.map((row) => row[figure] ?? NaN),
     );

@@ -10,6 +10,7 @@ import { solveNormalEquation } from "../estimate/normal-equation.ts";
 import { assemble } from "../inference/fitted.ts";
 import { Model } from "../model/model.ts";
 import { INTERVAL_RULES, type IntervalOptions } from "../model/predictor.ts";
+import { carryOutSync } from "../run/pass.ts";
 import { writeEquation } from "./trend-equation.ts";
 import { type Accessor, pointSource } from "./trend-points.ts";
 
@@ -100,12 +101,9 @@ export function trend<Point extends object>(
   const source = pointSource(points, options.x, options.y);
   const formula = type === "polynomial" ? `y ~ poly(x, ${degree})` : FORMULAS[type];
   const design = designFor({ formula, fields: source.fields });
-  const pass = firstPass(design, source);
-  for (const part of source.run(pass.request, pass.task)) pass.take(part);
-  const { folds, omitted } = pass.total();
-  const [moments] = folds;
+  const { moments, omitted } = carryOutSync(firstPass(design, source));
   const terms = type === "polynomial" ? degree + 1 : 2;
-  const solution = moments.n < terms ? undefined : solveNormalEquation(design, moments);
+  const solution = moments.n < terms ? undefined : solveNormalEquation({ design, moments });
   if (!solution || solution.kept.length < terms) {
     const problem = `This trend needs ${terms} different values of x, and there are fewer among ${countOf(moments.n, "complete point")}.`;
     throw new LeastsqError("TOO_FEW_ROWS", problem, {
@@ -113,7 +111,9 @@ export function trend<Point extends object>(
     });
   }
   const contents = { design, moments, omitted, notes: source.warnings() };
-  const model = new Model(assemble(contents, solution, { level: 0.95, se: "classical", anova: false }));
+  const model = Model.of(
+    assemble(contents, solution, { estimator: { kind: "exact" }, estimate: solution }, 0.95),
+  );
 
   const isDate = source.fields[0].type === "date";
   const [least, most] = [moments.extents.min, moments.extents.max].map((ends) => ends[design.atomOf("x")]);

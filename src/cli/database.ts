@@ -1,5 +1,5 @@
-import { settleWithoutRows } from "../api/memory.ts";
 import type { FitOptions } from "../api/options.ts";
+import { settleWithoutRows } from "../api/settings.ts";
 import { LeastsqError } from "../core/error.ts";
 import type { Model } from "../model/model.ts";
 import { SIGNALS } from "../node/drafts.ts";

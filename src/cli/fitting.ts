@@ -1,5 +1,6 @@
-import { FIT_RULES, type FitOptions, settle } from "../api/options.ts";
+import { FIT_RULES, type FitOptions } from "../api/options.ts";
 import type { Analysis } from "../api/plan.ts";
+import { settle } from "../api/settings.ts";
 import { analyzeSource, fitSource } from "../api/source.ts";
 import { pickOptions } from "../core/options.ts";
 import type { Model } from "../model/model.ts";

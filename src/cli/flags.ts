@@ -61,7 +61,7 @@ export function refuseRepeats(command: Command): void {
   }
 }
 
-const parsePenalty = (text: string) => (text === "cv" ? text : parseNumber(text));
+const parsePenalty = (text: string) => (text === "cv" || text === "1se" ? text : parseNumber(text));
 
 export function addReadFlags(command: Command): Command {
   return command
@@ -69,11 +69,17 @@ export function addReadFlags(command: Command): Command {
     .option("--names <a,b>", "names for the columns", parseList)
     .option("--header", "the first row holds names")
     .option("--no-header", "the first row holds data")
+    .option("--skip <n>", "pass over this many lines at the top", parseNumber)
     .option("--delimiter <char>", "what separates cells; tab for a tab")
     .option("--decimal <char>", "the decimal mark: . or ,")
     .option("--na <text>", "another spelling of missing; may be repeated", collect)
     .option("--keep <text>", "a real level, though spelt like NA or Total; may be repeated", collect)
     .option("--date-order <order>", "how to read 03/04/2020: dmy, mdy or ymd")
+    .option(
+      "--first-year <year>",
+      "the first of the hundred years that two-digit years stand for",
+      parseNumber,
+    )
     .option("--encoding <name>", "such as utf-8, windows-1252 or gbk")
     .option("--sheet <sheet>", "a workbook's sheet, by name or by position from 1")
     .option("--threads <n>", "the most threads to use", parseNumber)
@@ -96,7 +102,11 @@ export function addFormulaFlags(command: Command): Command {
       'such as "y ~ a + b" (default: the last column on the others)',
       parseFormula,
     )
-    .option("--weights <column>", "weight each row by this column")
+    .option("--weights <expression>", 'inverse variances: a column, or such as "1 / x^2"')
+    .option("--frequency <column>", "how many rows each row stands for")
+    .option("--subset <condition>", 'use only the rows where this holds, such as "year < 2009"')
+    .option("--time <column>", "the column that orders rows, for lag() and Newey-West errors")
+    .option("--panel <column>", "the units within which time runs")
     .optionsGroup("Options:");
 }
 
@@ -109,14 +119,15 @@ export function addFitFlags(command: Command): Command {
     .option("--theta <a,b>", "where to start, in the scaled space (default: zeros)", parseNumbers)
     .option("--scale <scale>", "scale predictors by std (default), range or none")
     .optionsGroup("Inference:")
-    .option("--se <kind>", "standard errors: classical (default), hc0, hc1, hc2 or hc3")
-    .option("--cluster <column>", "cluster the standard errors by this column")
+    .option("--se <kind>", "standard errors: classical (default), robust, hc0 to hc3, or newey-west")
+    .option("--cluster <column>", "cluster the standard errors by this column; may be repeated", collect)
+    .option("--lags <n>", "how far apart in time Newey-West errors let rows be correlated", parseNumber)
     .option("--level <level>", "the level of confidence intervals (default: 0.95)", parseNumber)
     .option("--anova", "add the sequential analysis of variance")
     .option("--diagnostics", "add VIF, Durbin-Watson and Breusch-Pagan")
     .optionsGroup("Penalties and validation:")
-    .option("--ridge <lambda|cv>", "a ridge penalty; cv chooses it", parsePenalty)
-    .option("--lasso <lambda|cv>", "a lasso penalty; cv chooses it", parsePenalty)
+    .option("--ridge <lambda|cv|1se>", "a ridge penalty; cv or 1se chooses it", parsePenalty)
+    .option("--lasso <lambda|cv|1se>", "a lasso penalty; cv or 1se chooses it", parsePenalty)
     .option("--l1-ratio <ratio>", "elastic net: the lasso's share of the penalty", parseNumber)
     .option("--cv <k>", "cross-validate on k folds", parseNumber)
     .option("--seed <n>", "the seed of the folds", parseNumber)

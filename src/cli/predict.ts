@@ -2,7 +2,7 @@ import { isatty } from "node:tty";
 import type { Command } from "commander";
 import { checkOptions } from "../core/options.ts";
 import type { Source, SyncSource } from "../data/source.ts";
-import { predictionCellOptions } from "../model/predict.ts";
+import { predictionCellOptions } from "../model/prediction-columns.ts";
 import { INTERVAL_RULES } from "../model/predictor.ts";
 import { readModel } from "../node/model-file.ts";
 import { checkOutputs, writeAtomic } from "../node/output.ts";

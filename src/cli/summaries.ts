@@ -1,17 +1,21 @@
 import { readFileSync } from "node:fs";
-import { loadSummary } from "../accumulate/load-summary.ts";
-import { Summary } from "../accumulate/summary.ts";
-import { fit, settleWithoutRows } from "../api/memory.ts";
-import type { FitOptions } from "../api/options.ts";
+import { Summary, summarizeLike } from "../accumulate/summary.ts";
+import { fit } from "../api/memory.ts";
+import { type FitOptions, SUMMARY_RULES, type SummaryOptions } from "../api/options.ts";
+import { settleWithoutRows } from "../api/settings.ts";
 import { summarizeSource } from "../api/source.ts";
 import { LeastsqError } from "../core/error.ts";
+import { pickOptions } from "../core/options.ts";
 import { quote } from "../core/text.ts";
 import { failIn, parse } from "../formula/syntax.ts";
 import type { Model } from "../model/model.ts";
+import { loadSummary } from "../model/saved/load-summary.ts";
 import { ioError } from "../node/io-error.ts";
 import { inFile } from "../read/held.ts";
+import { carryOut } from "../run/pass.ts";
 import type { ModelFlags } from "./flags.ts";
 import { isSummaryFile, withSource } from "./inputs.ts";
+import { flagOf } from "./spelling.ts";
 
 /** One summary of saved summaries and data files. The data follows the saved formula, weights and spellings of missing. */
 export async function summarizeInputs(paths: readonly string[], flags: ModelFlags): Promise<Summary> {
@@ -29,15 +33,17 @@ export async function summarizeInputs(paths: readonly string[], flags: ModelFlag
       throw inFile(ioError(error, "read", file), file);
     }
   }
-  if (total && data.length === 0) return total;
-  const formula = total?.formula ?? flags.formula;
-  const weights = total?.weights ?? flags.weights;
-  const earlier = total && Summary.contents(total);
-  const cells = earlier?.design.cellOptions(earlier.moments.strata, flags);
-  const added = await withSource(data, { ...flags, ...cells }, (source) =>
-    summarizeSource(source, formula, { weights }),
+  if (!total) {
+    return withSource(data, flags, (source) =>
+      summarizeSource(source, flags.formula, pickOptions<SummaryOptions>(flags, SUMMARY_RULES)),
+    );
+  }
+  if (data.length === 0) return total;
+  const earlier = Summary.contents(total);
+  const reading = { ...flags, ...earlier.design.cellOptions(earlier.moments.strata, flags) };
+  return total.merge(
+    new Summary(await withSource(data, reading, (source) => carryOut(summarizeLike(earlier, source)))),
   );
-  return total ? total.merge(added) : added;
 }
 
 export async function fitSummaries(
@@ -55,7 +61,7 @@ function shapeOf(formula: string): string {
   return JSON.stringify(parse(formula, failIn(formula, [])), ["kind", "text", "operands"]);
 }
 
-function checkAgreement(summary: Summary, shape: string | undefined, { weights }: ModelFlags): void {
+function checkAgreement(summary: Summary, shape: string | undefined, flags: ModelFlags): void {
   const refuse = (problem: string, flag: string) =>
     new LeastsqError("INCOMPATIBLE", problem, {
       remedy: `Leave out ${flag}, or summarize the rows again.`,
@@ -63,7 +69,9 @@ function checkAgreement(summary: Summary, shape: string | undefined, { weights }
   if (shape !== undefined && shape !== shapeOf(summary.formula)) {
     throw refuse(`This summary was made for the formula ${quote(summary.formula)}.`, "--formula");
   }
-  if (weights !== undefined && weights !== summary.weights) {
-    throw refuse(`This summary was not made with the weights ${quote(weights)}.`, "--weights");
+  const { spec } = Summary.contents(summary).design;
+  for (const name of Object.keys(SUMMARY_RULES) as (keyof SummaryOptions)[]) {
+    if (flags[name] === undefined || flags[name] === spec[name]) continue;
+    throw refuse(`This summary was not made with the ${name} ${quote(flags[name])}.`, flagOf(name));
   }
 }

@@ -93,7 +93,7 @@ export function featureNormalize<Given extends Rows>(
  */
 export function normalEquation(X: Rows, y: Vector): number[] {
   const { design, moments } = summarizeMatrix(X, y, "y ~ 0 + .");
-  const { coefficients, columns, inverse, kept } = solveNormalEquation(design, moments);
+  const { coefficients, columns, inverse, kept } = solveNormalEquation({ design, moments });
   const theta = coefficients.map((value) => (Number.isNaN(value) ? 0 : value + 0));
   const aliased = range(theta.length).filter((column) => !kept.includes(column));
   if (aliased.length === 0) return theta;

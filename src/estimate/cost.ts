@@ -17,6 +17,7 @@ import { withKernel } from "../wasm/algebra.ts";
 import { cholesky, triangle } from "../wasm/cholesky.ts";
 import { congruence, type ExtendedMatrix, entry, gapOf } from "../wasm/matrix.ts";
 import { largestEigenvalue } from "./eigenvalue.ts";
+import { gradientStep } from "./gradient-step.ts";
 import type { Scale, Scaling } from "./scaling.ts";
 
 export const DESCENT_RULES = {
@@ -42,8 +43,11 @@ export interface RateComparison {
 }
 
 /**
- * The cost J(θ) = RSS / 2n of a model's data, as (‖Rθ − z‖² + ρ²) / 2n, so a step takes the same time for any
- * number of rows. Every θ is in the scaled space, with one entry for each of `terms`.
+ * The cost function: J(θ) = Σ (h(x) − y)² / 2n = ‖Xθ − y‖² / 2n.
+ *
+ * With X = QR and z = Qᵀy, ‖Xθ − y‖² = ‖Rθ − z‖² + ρ², where ρ² is the least sum of squares that any θ has. R, z and
+ * ρ come from the summary, so J takes the same time for any number of rows. Every θ is in the scaled space, with one
+ * entry for each of `terms`.
  *
  * @example
  * const cost = fit(houses, "price ~ area").costFunction({ scale: "std" });
@@ -116,7 +120,8 @@ export class CostFunction {
   /** One simultaneous update of every θ. */
   step(theta: ArrayLike<number>, alpha: number): number[] {
     checkOptions({ alpha: alpha ?? null }, { alpha: DESCENT_RULES.alpha });
-    return this.gradient(theta).map((slope, index) => theta[index] - alpha * slope);
+    const gradient = this.gradient(theta);
+    return gradientStep(Array.from(theta), (index) => gradient[index], alpha);
   }
 
   /** θ as coefficients in the data's units. */
@@ -152,7 +157,7 @@ export class CostFunction {
         costHistory.push(cost);
         path?.push([...theta]);
         if (step === iterations || (diverged && !(cost <= 1e100 * costHistory[0])) || until?.(theta)) break;
-        for (let index = 0; index < theta.length; index++) theta[index] -= alpha * gradient(index);
+        gradientStep(theta, gradient, alpha);
       }
     });
     return { theta, costHistory, ...(path && { path }), diverged };

@@ -1,3 +1,4 @@
+import { advice, option } from "../core/advice.ts";
 import { LeastsqError } from "../core/error.ts";
 import { countOf, formatNumber } from "../core/text.ts";
 import type { CostFunction, Descent } from "./cost.ts";
@@ -21,6 +22,7 @@ export interface DescentRequest {
   readonly theta?: ArrayLike<number>;
   readonly alpha?: number;
   readonly iterations?: number;
+  readonly scale: Scale;
 }
 
 const CONVERGED = 1e-9;
@@ -46,12 +48,12 @@ export function runDescent(cost: CostFunction, request: DescentRequest): Descent
   if (until && !converged) {
     const cause =
       cost.scale === "none"
-        ? 'Scale the predictors with --scale std (scale: "std" in the library)'
+        ? advice`Scale the predictors with ${option("scale", "std")}`
         : alpha < cost.maxAlpha / 4
           ? `Raise α towards ${formatNumber(cost.maxAlpha / 2, 3)}`
           : "The predictors are so correlated that the cost is a long, narrow valley. Remove some";
     const problem = `Gradient descent at α = ${formatNumber(alpha, 5)} has not reached the optimum after ${countOf(iterations, "step")}.`;
-    throw new LeastsqError("NOT_CONVERGED", problem, { remedy: `${cause}, or use the exact method.` });
+    throw new LeastsqError("NOT_CONVERGED", problem, { remedy: advice`${cause}, or use the exact method.` });
   }
   return { theta, start, alpha, iterations, converged, costHistory, scale: cost.scale };
 }

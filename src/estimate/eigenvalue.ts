@@ -3,8 +3,8 @@ import { cholesky, solveCholesky } from "../wasm/cholesky.ts";
 import { buildMatrix, type ExtendedMatrix, entry, lengthOf } from "../wasm/matrix.ts";
 
 /**
- * Of the first `size` rows and columns of G. σI − G has a Cholesky factor exactly when σ is above every eigenvalue,
- * which gives upper bounds; inverse iteration with that factor gives close lower ones.
+ * The largest eigenvalue of the first `size` rows and columns of G. σI − G has a Cholesky decomposition just when σ is
+ * above every eigenvalue, which gives upper bounds. Inverse iteration with that decomposition gives close lower ones.
  */
 export function largestEigenvalue(gram: ExtendedMatrix, size: number): number {
   const indices = range(size);

@@ -24,7 +24,7 @@ export function spreadsOf(
   columns: readonly DesignColumn[],
 ): ColumnSpread[] {
   const { gram } = moments;
-  const noise = new Noise(design, moments);
+  const noise = new Noise({ design, moments });
   const centred = columns.map(({ vector }) => {
     let total: Extended = [0, 0];
     for (const [feature, value] of vector) {

@@ -1,5 +1,6 @@
 import { mergeMoments, restate } from "../accumulate/merge.ts";
 import type { Moments } from "../accumulate/moments.ts";
+import { advice, option } from "../core/advice.ts";
 import { LeastsqError } from "../core/error.ts";
 import type { Sparse } from "../core/extended.ts";
 import { sum } from "../core/numbers.ts";
@@ -9,7 +10,7 @@ import { entry } from "../wasm/matrix.ts";
 import { sumsOfSquares } from "./normal-equation.ts";
 
 /** Held-out mean squared errors, in the data's units. */
-export interface Score {
+export interface HeldOutError {
   readonly mse: number;
   /** Of the mean over the folds. */
   readonly mseStdError: number;
@@ -17,7 +18,7 @@ export interface Score {
 }
 
 /**
- * Scores candidates by k-fold cross-validation. `train` gets the moments of all folds but one, and returns each
+ * Judges candidates by k-fold cross-validation. `train` gets the moments of all folds but one, and returns each
  * candidate's residual as a combination of features.
  */
 export function crossValidate(
@@ -25,10 +26,10 @@ export function crossValidate(
   total: Moments,
   folds: readonly Moments[],
   train: (moments: Moments) => Sparse[],
-): Score[] {
+): HeldOutError[] {
   if (folds.some(({ n }) => n === 0)) {
     throw new LeastsqError("TOO_FEW_ROWS", `${countOf(total.n, "row")} cannot fill ${folds.length} folds.`, {
-      remedy: "Ask for fewer folds with --cv (cv in the library).",
+      remedy: advice`Ask for fewer folds with ${option("cv")}.`,
     });
   }
   const results = Array.from(complements(design, folds), (rest, fold) => {

@@ -2,7 +2,9 @@ import type { Warning } from "../core/error.ts";
 import type { DescentRecord } from "../estimate/descent.ts";
 import type { Scale } from "../estimate/scaling.ts";
 
-export type { DescentRecord, Scale };
+import type { StandardErrors } from "./covariance.ts";
+
+export type { DescentRecord, Scale, StandardErrors };
 
 /** A figure, or `null` where it is undefined, infinite or does not apply. */
 export type Figure = number | null;
@@ -21,9 +23,9 @@ export interface Coefficient {
   readonly pValue: Figure;
   readonly confLow: Figure;
   readonly confHigh: Figure;
+  /** Set where an aliased term depends on this one. Its figures then hold only if that term's coefficient is 0. */
+  readonly identified?: false;
 }
-
-export type StandardErrors = "classical" | "hc0" | "hc1" | "hc2" | "hc3";
 
 /** The fit at one λ. */
 export interface PathPoint {
@@ -41,6 +43,9 @@ export interface PenaltyRecord {
   readonly lambda: number;
   /** 0 is ridge, 1 is lasso. */
   readonly l1Ratio: number;
+  /** Where λ was chosen: the one of least held-out error, and the largest within one standard error of that. */
+  readonly lambdaMin?: number;
+  readonly lambda1se?: number;
 }
 
 export interface CrossValidation {
@@ -64,10 +69,32 @@ export interface AnovaRow {
   readonly pValue: Figure;
 }
 
+export interface Test {
+  readonly statistic: Figure;
+  readonly df: number;
+  readonly pValue: Figure;
+}
+
+/** How strongly the excluded instruments move an endogenous term, on the fit's kind of errors. */
+export interface FirstStage {
+  readonly term: string;
+  readonly fStatistic: Figure;
+  readonly df: number;
+  readonly dfResidual: number;
+  readonly pValue: Figure;
+  /** With several endogenous terms: the F of moving this one apart from the others. */
+  readonly conditionalF?: Figure;
+}
+
+export interface Clusters {
+  readonly column: string;
+  readonly count: number;
+}
+
 export interface Diagnostics {
   readonly durbinWatson: Figure;
   /** Koenker's studentised form. */
-  readonly breuschPagan: { readonly statistic: Figure; readonly df: number; readonly pValue: Figure };
+  readonly breuschPagan: Test;
   readonly vif: readonly { readonly term: string; readonly vif: Figure }[];
 }
 
@@ -78,8 +105,14 @@ export interface FitResult {
   readonly n: number;
   /** Rows left out for a missing value. */
   readonly dropped: number;
+  /** Rows that do not meet the subset's condition. */
+  readonly excluded?: number;
   readonly dfResidual: number;
+  /** The degrees of freedom of t and F, where they are not `dfResidual`. */
+  readonly dfTest?: number;
   readonly coefficients: readonly Coefficient[];
+  /** The significant digits that the estimates need to reproduce the fit, where that is more than six. */
+  readonly digits?: number;
   readonly aliased: readonly string[];
   /** RSS / 2n. */
   readonly cost: Figure;
@@ -95,7 +128,21 @@ export interface FitResult {
   readonly level: number;
   readonly se: StandardErrors;
   readonly warnings: readonly Warning[];
-  readonly cluster?: { readonly column: string; readonly count: number };
+  /** With clusters in several ways, their columns joined by " + ", and the least of their counts. */
+  readonly cluster?: Clusters;
+  /** Each way, where there are several. */
+  readonly clusters?: readonly Clusters[];
+  /** Of Newey–West errors. */
+  readonly lags?: number;
+  readonly absorbed?: readonly { readonly term: string; readonly levels: number }[];
+  /** Rows left out for being alone in a level of an absorbed effect. */
+  readonly singletons?: number;
+  /** The share explained of what the absorbed effects leave. */
+  readonly withinRSquared?: Figure;
+  readonly firstStage?: readonly FirstStage[];
+  /** Where there are more instruments than endogenous terms. */
+  readonly sargan?: Test;
+  readonly wuHausman?: Test & { readonly dfResidual: number };
   readonly descent?: DescentRecord;
   readonly penalty?: PenaltyRecord;
   readonly crossValidation?: CrossValidation;

@@ -1,6 +1,5 @@
 import { range, scramble } from "../core/numbers.ts";
-import { mapFigures } from "./figures.ts";
-import type { RowFigures, RowSample } from "./row-figures.ts";
+import { mapFigures, type RowFigures, type RowSample } from "./row-figures.ts";
 
 /** Tables up to this size are drawn whole. */
 const WHOLE = 3000;
@@ -26,10 +25,10 @@ export interface SamplePart extends RowTable {
   readonly histogram: Float64Array;
 }
 
-/** A batch's share of the sample of `total` rows. `columns` reads the predictors' values at chosen rows. */
-export function samplePart(
+/** A batch's share of the sample of `total` rows. `read` gives the predictors' values at chosen rows. */
+export function drawSample(
   figures: RowFigures,
-  numeric: readonly Float64Array[],
+  axes: readonly Float64Array[],
   read: (picks: number[]) => Pick<RowTable, "row" | "columns">,
   batch: number,
   total: number,
@@ -43,7 +42,7 @@ export function samplePart(
     if (scramble(key + Math.imul(row, 0x9e3779b9)) < cutoff) drawn.add(row);
     if (!Number.isNaN(standardized[row])) histogram[Math.floor(binOf(standardized[row]))]++;
   }
-  const picks = withExtremes(drawn, figures, numeric);
+  const picks = withExtremes(drawn, figures, axes);
   return {
     ...read(picks),
     figures: mapFigures(figures, (values) => pick(values, picks)),
@@ -57,8 +56,11 @@ export function joinParts(a: SamplePart, b: SamplePart, offset: number): SampleP
   const figures = mapFigures(a.figures, (values, name) => concat(values, b.figures[name]));
   const columns = a.columns.map((values, index) => concat(values, b.columns[index]));
   const drawn = concat(a.drawn, b.drawn);
-  const numeric = columns.filter((values) => values instanceof Float64Array);
-  const picks = withExtremes(new Set(range(drawn.length).filter((row) => drawn[row])), figures, numeric);
+  const picks = withExtremes(
+    new Set(range(drawn.length).filter((row) => drawn[row])),
+    figures,
+    axesAmong(columns),
+  );
   const row = concat(
     a.row,
     b.row.map((number) => number + offset),
@@ -100,6 +102,12 @@ export function finishSample(part: SamplePart, names: readonly string[], total: 
   };
 }
 
+/** The predictors whose extremes a picture needs. One is an axis only when there are few of them. */
+export function axesAmong(columns: readonly unknown[]): Float64Array[] {
+  const numeric = columns.filter((values) => values instanceof Float64Array);
+  return numeric.length <= 3 ? numeric : [];
+}
+
 function binOf(value: number): number {
   return ((value / (2 + Math.abs(value)) + 1) / 2) * (BINS - 1);
 }
@@ -107,11 +115,10 @@ function binOf(value: number): number {
 function withExtremes(
   drawn: ReadonlySet<number>,
   figures: RowFigures,
-  numeric: readonly Float64Array[],
+  axes: readonly Float64Array[],
 ): number[] {
   const { standardized, observed, fitted, residual, leverage, cooksDistance } = figures;
-  // A predictor is an axis only when there are few of them.
-  const bothEnds = [observed, fitted, residual, ...(numeric.length <= 3 ? numeric : [])];
+  const bothEnds = [observed, fitted, residual, ...axes];
   const extremes = [
     ...[1, -1].flatMap((sign) => largest(standardized, sign, TAIL)),
     ...[1, -1].flatMap((sign) => bothEnds.flatMap((values) => largest(values, sign, EDGE))),

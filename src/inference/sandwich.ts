@@ -1,62 +1,84 @@
-// Robust and clustered errors. The "meat" is Σ s sᵀ over the scores s = w·e·features of rows or of clusters.
-
-import { productsOf } from "../accumulate/products.ts";
-import { LeastsqError } from "../core/error.ts";
-import type { Block } from "../design/block.ts";
-import type { Rows } from "../design/load-batch.ts";
-import type { Arena } from "../wasm/algebra.ts";
+// The sandwich: Var(θ) = (XᵀWX)⁻¹ M (XᵀWX)⁻¹, where the meat M is Σ s sᵀ over the scores s = w·e·x of rows or of
+// clusters. A pass gives M over the features. This file turns it into the covariance of Qᵀy, which is Qᵀ M Q.
+import { addMultiple, ONE, type Sparse } from "../core/extended.ts";
+import { range } from "../core/numbers.ts";
+import { indexStrata } from "../design/features.ts";
+import type { Solution } from "../estimate/normal-equation.ts";
+import { onRows, type Problem } from "../estimate/problem.ts";
 import { choleskyWithin, triangle } from "../wasm/cholesky.ts";
-import { congruence, type ExtendedMatrix, sparseRow } from "../wasm/matrix.ts";
-import { FULL_LEVERAGE } from "./figures.ts";
-import type { Fitted } from "./fitted.ts";
-import type { StandardErrors } from "./result.ts";
+import { congruence, type ExtendedMatrix, entry, sparseRow } from "../wasm/matrix.ts";
+import type { Root } from "./covariance.ts";
 
-/** The power of 1 − leverage that divides a squared residual. */
-export function leveragePower(se: StandardErrors): number {
-  return se === "hc2" ? 1 : se === "hc3" ? 2 : 0;
-}
+/** Past this ratio between the strata's mean squared scores, the noisiest one's rounding could show in the quietest. */
+const UNEVEN = 1e4;
 
-/** `scores` holds w·e. */
-export function rowMeat(
-  arena: Arena,
-  block: Block,
-  rows: Rows,
-  scores: Float64Array,
-  leverage: Float64Array | undefined,
-  { se, precise }: { se: StandardErrors; precise: boolean },
-): ExtendedMatrix {
-  const power = leveragePower(se);
-  const address = arena.reserve(rows.count);
-  const weights = arena.view(address, rows.count);
-  for (let row = 0; row < weights.length; row++) {
-    weights[row] = scores[row] * scores[row];
-    if (!leverage || power === 0) continue;
-    if (leverage[row] >= FULL_LEVERAGE) {
-      throw new LeastsqError(
-        "UNSUPPORTED",
-        `This row has a leverage of 1, so ${se.toUpperCase()} errors are undefined.`,
-        {
-          place: rows.locate(row),
-          remedy: "Use hc1, or remove the row or the level that only it has.",
-        },
-      );
-    }
-    const free = 1 - leverage[row];
-    weights[row] /= power === 1 ? free : free * free;
-  }
-  return productsOf(arena, block, address, precise);
-}
-
-/** The triangular root of the effects' covariance, with the small-sample decomposition of sandwich's vcovHC and vcovCL. */
-export function effectRoot(fitted: Fitted, meat: ExtendedMatrix, clusters?: number): number[][] {
-  const { solution, moments, dfResidual, state } = fitted;
-  const { basis, decomposition, kept, keptLengths } = solution;
+/** The meat of the kept orthogonal columns, at their own lengths. */
+export function orthogonalMeat(problem: Problem, solution: Solution, meat: ExtendedMatrix): ExtendedMatrix {
+  const { basis, decomposition, kept } = solution;
   const orthogonal = kept.map((column) => sparseRow(decomposition.lower, column));
-  const products = congruence(congruence(meat, basis.vectors), orthogonal);
-  const forClusters = clusters === undefined ? 1 : clusters / (clusters - 1);
-  const forRank = state.se === "hc1" ? (moments.n - (clusters === undefined ? 0 : 1)) / dfResidual : 1;
-  const correction = Math.sqrt(forClusters * forRank);
-  // Factored before rounding, or a quiet group's variance would be lost beside a noisy one's.
-  const rows = triangle(choleskyWithin(products, 1e-13));
-  return rows.map((row) => keptLengths.map((length, column) => (correction * row[column]) / length));
+  const set = problem.within ? undefined : mostUnevenSet(problem, meat);
+  const vectors = basis.vectors.map((vector) => onRows(problem, vector));
+  if (set === undefined) return congruence(congruence(meat, vectors), orthogonal);
+  // A quiet level's x is all of x less a noisy level's. Subtracting their meats would lose the quiet one, so each
+  // column is first written stratum by stratum, where only its coefficients cancel.
+  const parts = splitByStratum(problem, set);
+  const local = vectors.map((vector) => combine(vector, parts));
+  return congruence(
+    meat,
+    orthogonal.map((row) => combine(row, local)),
+  );
+}
+
+/** The triangular root of `multiplier` times a meat of orthogonal columns. */
+export function rootOf({ keptLengths }: Solution, meat: ExtendedMatrix, multiplier: number): Root {
+  // It is decomposed before rounding, or a quiet level's variance would be lost beside a noisy one's.
+  const rows = triangle(choleskyWithin(meat, 1e-13));
+  const scale = Math.sqrt(multiplier);
+  return rows.map((row) => keptLengths.map((length, column) => (scale * row[column]) / length));
+}
+
+function combine(weights: Sparse, vectors: readonly Sparse[]): Sparse {
+  const total: Sparse = new Map();
+  for (const [index, weight] of weights) addMultiple(total, vectors[index], weight);
+  return total;
+}
+
+/** The set of factors whose strata differ most in the size of their scores, if any differ much. */
+function mostUnevenSet({ design: { features }, moments }: Problem, meat: ExtendedMatrix): number | undefined {
+  const starts = features.offsets(moments.strata);
+  let found: number | undefined;
+  let most = UNEVEN;
+  moments.strata.forEach((strata, set) => {
+    const sizes = range(strata.length)
+      .map((stratum) => starts[features.family(set, 0)] + stratum)
+      .map(
+        (indicator) =>
+          Math.abs(entry(meat, indicator, indicator)) / entry(moments.gram, indicator, indicator),
+      )
+      .filter((size) => size > 0);
+    const ratio = Math.max(...sizes) / Math.min(...sizes);
+    if (ratio > most) [found, most] = [set, ratio];
+  });
+  return found;
+}
+
+/** Each feature as the sum of its parts in the strata of a set, where those are features too, and else as itself. */
+function splitByStratum({ design: { features }, moments: { strata, gram } }: Problem, set: number): Sparse[] {
+  const starts = features.offsets(strata);
+  const { factors } = features.sets[set];
+  const parts = range(gram.width).map((): Sparse => new Map());
+  features.families.forEach(({ set: own, monomial }, family) => {
+    if (own !== set) return;
+    for (const stratum of strata[set].keys()) parts[monomial].set(starts[family] + stratum, ONE);
+    features.families.forEach((coarser, other) => {
+      const places = features.sets[coarser.set].factors.map((factor) => factors.indexOf(factor));
+      if (coarser.monomial !== monomial || places.includes(-1)) return;
+      const find = indexStrata(strata[coarser.set]);
+      strata[set].forEach((labels, stratum) => {
+        const whole = starts[other] + (find(places.map((place) => labels[place])) as number);
+        parts[whole].set(starts[family] + stratum, ONE);
+      });
+    });
+  });
+  return parts.map((vector, feature) => (vector.size > 0 ? vector : vector.set(feature, ONE)));
 }

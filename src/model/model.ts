@@ -1,17 +1,17 @@
 import { batchRowsFor } from "../accumulate/first-pass.ts";
-import type { SavedSummary } from "../accumulate/save-summary.ts";
-import { Summary, withoutClusters } from "../accumulate/summary.ts";
-import { sealed } from "../core/checksum.ts";
+import { Summary, withoutFitRoles } from "../accumulate/summary.ts";
 import { LeastsqError } from "../core/error.ts";
 import { checkOptions, isOneOf } from "../core/options.ts";
 import { printable, quote } from "../core/text.ts";
 import type { Matrix, TableData } from "../data/memory.ts";
 import { CELL_RULES, type CellOptions } from "../data/read-options.ts";
+import { planLagged } from "../design/prepare.ts";
 import { CostFunction } from "../estimate/cost.ts";
 import { type Scale, Scaling } from "../estimate/scaling.ts";
-import { anovaTable, type Comparison, compareFits } from "../inference/anova.ts";
+import { anovaTable } from "../inference/anova.ts";
 import { covarianceMatrix, inflationFactors } from "../inference/coefficients.ts";
-import type { Fitted, ModelState } from "../inference/fitted.ts";
+import { type Comparison, compareFits } from "../inference/compare.ts";
+import { type Fitted, hasInference, requirePlain } from "../inference/fitted.ts";
 import type {
   AnovaRow,
   Diagnostics,
@@ -20,20 +20,14 @@ import type {
   ModelColumn,
   PathPoint,
 } from "../inference/result.ts";
+import { carryOutSync } from "../run/pass.ts";
+import { type FixedEffect, listFixedEffects } from "./absorbed-effects.ts";
 import { newRowSource } from "./new-rows.ts";
 import { PATH_RULES, type PathOptions, penaltyPath } from "./path.ts";
 import { INTERVAL_RULES, type IntervalOptions, type Predictions, Predictor } from "./predictor.ts";
 import { formatTable } from "./print.ts";
-import { writeResult } from "./write-result.ts";
-
-/** A model as JSON: its results, for readers, and what it is rebuilt from. docs/saved-files.md describes it. */
-export interface SavedModel extends FitResult {
-  readonly format: "leastsq-model";
-  readonly version: 1;
-  readonly summary: SavedSummary;
-  readonly state: ModelState;
-  readonly checksum: string;
-}
+import { type SavedModel, saveModel } from "./saved/save-model.ts";
+import { type Findings, writeResult } from "./write-result.ts";
 
 export const SCALE_RULE = isOneOf("std", "range", "none");
 
@@ -49,15 +43,20 @@ const WithResult = class {} as new () => FitResult;
  */
 export class Model extends WithResult {
   readonly #fitted: Fitted;
-  #result?: FitResult;
+  readonly #result: FitResult;
   #predictor?: Predictor;
 
   /** @internal */
-  constructor(fitted: Fitted) {
+  constructor(fitted: Fitted, result: FitResult) {
     super();
     this.#fitted = fitted;
-    writeResult(this, fitted);
-    Object.freeze(this);
+    this.#result = deepFreeze(result);
+    Object.freeze(Object.assign(this, result));
+  }
+
+  /** @internal */
+  static of(fitted: Fitted, findings: Findings = {}): Model {
+    return new Model(fitted, writeResult(fitted, findings));
   }
 
   /** @internal */
@@ -76,7 +75,6 @@ export class Model extends WithResult {
 
   /** The result fields alone, as `leastsq fit --json` prints them. */
   get result(): FitResult {
-    this.#result ??= Object.freeze({ ...this });
     return this.#result;
   }
 
@@ -85,7 +83,15 @@ export class Model extends WithResult {
     return this.#fitted.design.response.label;
   }
 
-  get intercept(): boolean {
+  /** The estimate of the intercept. It is 0 where the formula has none, and NaN where absorbed effects stand in for it. */
+  get intercept(): number {
+    const { design, estimate } = this.#fitted;
+    if (design.absorbed.length > 0) return Number.NaN;
+    return design.intercept ? estimate.coefficients[0] + 0 : 0;
+  }
+
+  /** Whether the first of `coefficients` is an intercept. */
+  get hasIntercept(): boolean {
     return this.#fitted.design.intercept;
   }
 
@@ -101,12 +107,26 @@ export class Model extends WithResult {
 
   /** False for a penalised fit and for a descent that stopped early: they have no errors, tests or intervals. */
   get hasInference(): boolean {
-    return this.#fitted.hasInference;
+    return hasInference(this.#fitted);
   }
 
   /** The rows' summary, to merge with more rows or to fit in another way. */
   get summary(): Summary {
-    return new Summary(withoutClusters(this.#fitted));
+    const { absorption } = this.#fitted;
+    if (!absorption || absorption.summary)
+      return new Summary(withoutFitRoles(absorption?.summary ?? this.#fitted));
+    throw new LeastsqError(
+      "NEEDS_ROWS",
+      "A saved model keeps its absorbed effects, but not the sums behind them.",
+      {
+        remedy: "Save the summary as well, before the model is saved and loaded.",
+      },
+    );
+  }
+
+  /** The estimated effect of each level of the absorbed effects. */
+  fixedEffects(): FixedEffect[] {
+    return [...listFixedEffects(this.#fitted)];
   }
 
   /** One number a row, on the scale of the formula's left side; NaN where a predictor is missing. */
@@ -152,8 +172,9 @@ export class Model extends WithResult {
   /** The cost of any θ on the fitted data. The default scale is the descent's, or "none". */
   costFunction(options: { readonly scale?: Scale } = {}): CostFunction {
     checkOptions(options, { scale: SCALE_RULE });
-    const { design, moments, solution, state } = this.#fitted;
-    const scale = options.scale ?? state.descent?.scale ?? "none";
+    requirePlain(this.#fitted, "cost function");
+    const { design, moments, solution } = this.#fitted;
+    const scale = options.scale ?? this.descent?.scale ?? "none";
     return new CostFunction(new Scaling(design, moments, solution.columns, solution.kept, scale), scale);
   }
 
@@ -165,31 +186,36 @@ export class Model extends WithResult {
 
   /** The saved form, which `loadModel` reads. */
   toJSON(): SavedModel {
-    // The result has the descent, whose history can be long.
-    const { descent: _, ...state } = this.#fitted.state;
-    return sealed({
-      format: "leastsq-model",
-      version: 1,
-      ...this.result,
-      summary: new Summary(this.#fitted).toJSON(),
-      state,
-    });
+    return saveModel(this.#fitted, this.#result);
   }
 
   #predictions(data: TableData | Matrix, options: IntervalOptions & CellOptions): Iterable<Predictions> {
     if (Array.isArray(data) && data.length === 0) return [];
     const predictor = Model.predictor(this);
-    const source = newRowSource(this.#fitted, data, options);
+    const { source } = carryOutSync(
+      planLagged(this.#fitted.design, newRowSource(this.#fitted, data, options)),
+    );
+    const inputs = predictor.inputsIn(source.fields);
     const request = {
-      columns: predictor.request(source.fields),
+      columns: predictor.request(source.fields, inputs),
       batchRows: batchRowsFor(this.#fitted.design),
+      everyRow: true,
     };
-    return source.run(request, { run: (batch) => predictor.predict(batch, options) });
+    return source.run(request, { run: (batch) => predictor.predict(batch, inputs, options) });
   }
 }
 
+function deepFreeze<Value extends object>(value: Value): Value {
+  for (const key in value) {
+    const item = value[key];
+    if (typeof item === "object" && item !== null) deepFreeze(item);
+  }
+  return Object.freeze(value);
+}
+
 /**
- * The F test of whether the larger of two nested models fits better, as R's `anova(smaller, larger)`.
+ * The F test of whether the larger of two nested models fits better, as R's `anova(smaller, larger)`. It uses
+ * the larger model's kind of errors.
  *
  * @example
  * compareModels(fit(houses, "price ~ area"), fit(houses, "price ~ area + district")).pValue;

@@ -1,6 +1,6 @@
 import { isListOf, isNumber, type Rules } from "../core/options.ts";
 import { PenalizedProblem } from "../estimate/penalty.ts";
-import type { Fitted } from "../inference/fitted.ts";
+import { type Fitted, requirePlain } from "../inference/fitted.ts";
 import { figure, type PathPoint } from "../inference/result.ts";
 
 export interface PathOptions {
@@ -17,11 +17,13 @@ export const PATH_RULES: Rules<PathOptions> = {
   lambdas: isListOf("a list of numbers of 0 or more", LAMBDA_RULE[1]),
 };
 
-export function penaltyPath({ design, moments, state }: Fitted, options: PathOptions): PathPoint[] {
+export function penaltyPath({ design, moments, estimator }: Fitted, options: PathOptions): PathPoint[] {
+  requirePlain({ design }, "path of penalties");
+  const own = estimator.kind === "penalty" ? estimator : undefined;
   const problem = new PenalizedProblem(design, moments);
   const { scaling } = problem;
-  const l1Ratio = options.l1Ratio ?? state.penalty?.l1Ratio ?? 1;
-  const scored = l1Ratio === state.penalty?.l1Ratio ? state.pathErrors : undefined;
+  const l1Ratio = options.l1Ratio ?? own?.l1Ratio ?? 1;
+  const scored = l1Ratio === own?.l1Ratio ? own.pathErrors : undefined;
   const lambdas = options.lambdas ?? scored?.map(({ lambda }) => lambda) ?? problem.lambdas(l1Ratio);
   return Array.from(lambdas, (lambda) => {
     const theta = problem.solve(lambda, l1Ratio);

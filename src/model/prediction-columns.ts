@@ -1,14 +1,14 @@
 import { LeastsqError } from "../core/error.ts";
 import { quoteList } from "../core/text.ts";
+import type { CellOptions } from "../data/read-options.ts";
 import type { ColumnRequest, Field } from "../data/source.ts";
 import { Model } from "./model.ts";
-import { predictionColumns } from "./predict.ts";
 
 /** The fields of a file as a model sees them, and the columns to read for its predictions. */
 export function matchColumns(
   model: Model,
   given: readonly Field[],
-): { fields: readonly Field[]; columns: ColumnRequest[] } {
+): { fields: readonly Field[]; inputs: number[]; columns: ColumnRequest[] } {
   const needed = model.columns.map(({ name }) => name);
   const used = given.filter(({ incidental }) => !incidental);
   const last = used.at(-1);
@@ -28,7 +28,9 @@ export function matchColumns(
   const lacksResponse = headerless && needed.includes(name) && !needed.includes("y");
   const fields = given.map((field) => (lacksResponse && field === last ? { ...field, name } : field));
   try {
-    return { fields, columns: predictionColumns(model, fields) };
+    const predictor = Model.predictor(model);
+    const inputs = predictor.inputsIn(fields);
+    return { fields, inputs, columns: predictor.request(fields, inputs) };
   } catch (error) {
     if (!(error instanceof LeastsqError && error.code === "UNKNOWN_COLUMN")) throw error;
     const advice = headerless ? " Name the columns of a file without a header with --names." : "";
@@ -37,4 +39,10 @@ export function matchColumns(
       value: error.value,
     });
   }
+}
+
+/** The options to open a file with, so that its rows are read as the model's own were. */
+export function predictionCellOptions(model: Model, given: CellOptions): CellOptions {
+  const { design, moments } = Model.fitted(model);
+  return design.cellOptions(moments.strata, given);
 }

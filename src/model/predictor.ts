@@ -1,26 +1,31 @@
+import { advice, option } from "../core/advice.ts";
 import { LeastsqError } from "../core/error.ts";
-import { addMultiple } from "../core/extended.ts";
 import { isNumber, isOneOf, type Rules } from "../core/options.ts";
 import { quote } from "../core/text.ts";
+import { looseText } from "../data/fields.ts";
 import type { Batch, Column, ColumnRequest, Field } from "../data/source.ts";
-import { describeBlock } from "../design/block.ts";
-import { loadRows, spread } from "../design/load-batch.ts";
+import { type Block, describeBlock } from "../design/block.ts";
+import { ascending } from "../design/design.ts";
+import { loadRows, type Rows, spread, type UsableRows } from "../design/load-batch.ts";
 import { findStrata } from "../design/strata.ts";
-import { columnsOf } from "../formula/expand.ts";
-import { errorVector, requireInference, untestable } from "../inference/coefficients.ts";
+import { effectSums, type FixedEffects } from "../estimate/absorb/fixed-effects.ts";
+import { hypothesis } from "../estimate/hypothesis.ts";
+import { onRows } from "../estimate/problem.ts";
+import type { Dependency } from "../inference/aliasing.ts";
+import { testDf } from "../inference/covariance.ts";
 import { tCritical } from "../inference/distributions.ts";
-import { estimated, type Fitted } from "../inference/fitted.ts";
+import { errorVector, standardErrors } from "../inference/errors.ts";
+import { estimated, type Fitted, requireInference } from "../inference/fitted.ts";
 import type { ModelColumn } from "../inference/result.ts";
 import {
   combineFeatures,
   denseVector,
+  featureLoadings,
   type Projection,
   projectFeatures,
-  projection,
 } from "../inference/row-math.ts";
-import { withKernel } from "../wasm/algebra.ts";
-import type { ExtendedMatrix } from "../wasm/matrix.ts";
-import { type Constraint, constraintsOf } from "./estimable.ts";
+import { type Arena, withKernel } from "../wasm/algebra.ts";
+import { buildMatrix, type ExtendedMatrix } from "../wasm/matrix.ts";
 
 export interface IntervalOptions {
   /** For the mean response, or for one new observation (of weight 1). The default is "confidence". */
@@ -49,31 +54,44 @@ export interface Predictions {
 export class Predictor {
   readonly #fitted: Fitted;
   /** The inputs that a prediction depends on. Factors always count, so that a new level is never passed over. */
-  readonly #inputs: number[];
-  readonly #weights: ExtendedMatrix;
-  readonly #constraints: Constraint[];
+  readonly #needed: readonly number[];
+  readonly #hypothesis: ExtendedMatrix;
+  /** Each dependency, with the inputs beyond the needed ones that a row must have for it to be checked. */
+  readonly #checks: readonly (Dependency & { readonly extra: readonly number[] })[];
+  readonly #effectSums = new Map<FixedEffects, (rows: Rows) => Float64Array>();
   #errors?: Projection;
 
   constructor(fitted: Fitted) {
-    const { design, solution, estimate, moments } = fitted;
-    const atoms = estimated(fitted).flatMap((column) => solution.columns.predictors[column].atoms);
-    const names = [...new Set(atoms)].flatMap((atom) => columnsOf(design.atoms[atom].expression));
-    const numeric = names.map((name) => design.atoms[design.atomOf(name)].input as number);
-    const weights = new Map(solution.columns.response.vector);
-    addMultiple(weights, estimate.residual, [-1, 0]);
-    this.#fitted = fitted;
-    this.#constraints = constraintsOf(fitted, new Set(atoms));
-    this.#inputs = [...new Set([...numeric, ...design.factors.map(({ input }) => input)])].sort(
-      (a, b) => a - b,
+    const { design, columns, estimate, moments } = fitted;
+    const inputsOf = (column: number) =>
+      columns.predictors[column].atoms.flatMap((atom) => design.inputsOf(design.atoms[atom].expression));
+    const factors = columns.predictors.flatMap(({ term }) =>
+      (design.terms[term] ?? []).flatMap((part) =>
+        "factor" in part ? design.factors[part.factor].inputs : [],
+      ),
     );
-    this.#weights = denseVector(weights, moments.gram.width);
+    const needed = new Set([
+      ...estimated(fitted).flatMap(inputsOf),
+      ...factors,
+      ...design.absorbed.flatMap(({ inputs }) => inputs),
+    ]);
+    this.#fitted = fitted;
+    this.#needed = [...needed].sort(ascending);
+    this.#hypothesis = denseVector(
+      hypothesis(columns.response, onRows(fitted, estimate.residual)),
+      moments.gram.width,
+    );
+    this.#checks = fitted.dependencies.map((dependency) => ({
+      ...dependency,
+      extra: inputsOf(dependency.column).filter((input) => !needed.has(input)),
+    }));
   }
 
   /** One input for each column. A column that is both a number and a factor can only be one of its levels. */
   shownInputs(): number[] {
     const { inputs } = this.#fitted.design;
     const byName = new Map<string, number>();
-    for (const input of this.#inputs) {
+    for (const input of this.#needed) {
       const { name, as } = inputs[input];
       if (as === "label" || !byName.has(name)) byName.set(name, input);
     }
@@ -81,58 +99,62 @@ export class Predictor {
   }
 
   columns(): ModelColumn[] {
-    const { design, moments, solution } = this.#fitted;
+    const { design, moments, columns } = this.#fitted;
     return this.shownInputs().map((input) => {
       const { name, type, as } = design.inputs[input];
-      const factor = design.factors.findIndex((candidate) => candidate.input === input);
-      if (as === "label" || type === "text")
-        return { name, type: "levels", levels: [...solution.columns.levels[factor]] };
+      const factor = design.factors.findIndex(
+        (candidate) => !candidate.expression && candidate.input === input,
+      );
+      if (as !== "number" || type === "text")
+        return { name, type: "levels", levels: [...(columns.levels[factor] ?? [])] };
       const atom = design.atomOf(name);
       return { name, type, min: moments.extents.min[atom], max: moments.extents.max[atom] };
     });
   }
 
-  request(fields: readonly Field[]): ColumnRequest[] {
+  /** The inputs to read from a table: those needed, then those of aliased columns that it happens to have. */
+  inputsIn(fields: readonly Field[]): number[] {
+    const names = new Set(fields.map(({ name }) => looseText(name)));
+    const isGiven = (input: number) => names.has(looseText(this.#fitted.design.inputs[input].name));
+    return [...this.#needed, ...new Set(this.#checks.flatMap(({ extra }) => extra).filter(isGiven))];
+  }
+
+  request(fields: readonly Field[], inputs: readonly number[]): ColumnRequest[] {
     const { design } = this.#fitted;
     return design.request(
       fields,
-      this.#inputs.map((input) => design.inputs[input]),
+      inputs.map((input) => design.inputs[input]),
     );
   }
 
-  /** The batch's first columns are those requested; more may follow. Rows with a missing predictor get NaN. */
-  predict(batch: Batch, { interval, level = this.#fitted.state.level }: IntervalOptions = {}): Predictions {
+  /** The batch's first columns are `inputs`; more may follow. Rows with a missing predictor get NaN. */
+  predict(
+    batch: Batch,
+    inputs: readonly number[],
+    { interval, level = this.#fitted.level }: IntervalOptions = {},
+  ): Predictions {
     const fitted = this.#fitted;
-    const { design, moments, sigma, dfTest } = fitted;
-    const { unit } = fitted.solution.columns.response;
+    const { unit } = fitted.columns.response;
     const errors = interval && this.errors();
-    const columns: (Column | undefined)[] = design.inputs.map(() => undefined);
-    for (const [position, input] of this.#inputs.entries()) columns[input] = batch.columns[position];
-
     return withKernel((arena) => {
-      const rows = loadRows(arena, design, batch, columns);
-      const block = describeBlock(
-        arena,
-        design,
-        rows,
-        moments.frame,
-        findStrata(design, rows, moments.strata),
-      );
-      for (const { term, vector } of this.#constraints) {
-        const row = projectFeatures(arena, block, vector).findIndex((breach) => breach > 1);
-        if (row < 0) continue;
-        throw new LeastsqError(
-          "BAD_VALUE",
-          `The fitted data cannot tell this row's prediction: it depends on ${quote(term)}, which is aliased.`,
-          {
-            place: rows.locate(row),
-            remedy: "Refit without that term, or on data that has rows like this one.",
-          },
-        );
+      for (const check of this.#checks) {
+        if (check.extra.length > 0 && check.extra.every((input) => inputs.includes(input))) {
+          withKernel(() =>
+            this.#refuseBreaches(arena, this.#load(arena, batch, inputs, check.extra), [check]),
+          );
+        }
       }
-      const fit = combineFeatures(arena, block, this.#weights);
+      const loaded = this.#load(arena, batch, inputs, []);
+      const { rows, block } = loaded;
+      const effects = this.#sumEffects(fitted.absorption?.effects, rows);
+      this.#refuseBreaches(
+        arena,
+        loaded,
+        this.#checks.filter(({ extra }) => extra.length === 0),
+      );
+      const fit = combineFeatures(arena, block, this.#hypothesis);
       for (let row = 0; row < fit.length; row++) {
-        fit[row] *= unit;
+        fit[row] = fit[row] * unit + (effects ? effects[row] : 0);
         if (Number.isFinite(fit[row])) continue;
         throw new LeastsqError("BAD_VALUE", "The prediction is too large for a double.", {
           place: rows.locate(row),
@@ -143,8 +165,8 @@ export class Predictor {
       if (!errors) return { fit: place(fit) };
       const lower = projectFeatures(arena, block, errors);
       const upper = new Float64Array(fit.length);
-      const scatter = interval === "prediction" ? sigma * sigma : 0;
-      const critical = tCritical(level, dfTest) * unit;
+      const scatter = interval === "prediction" ? fitted.sigma ** 2 : 0;
+      const critical = tCritical(level, testDf(fitted)) * unit;
       for (let row = 0; row < fit.length; row++) {
         const reach = critical * Math.sqrt(lower[row] + scatter);
         lower[row] = fit[row] - reach;
@@ -154,29 +176,80 @@ export class Predictor {
     });
   }
 
-  /** Throws if the model has no intervals. */
+  /** The rows that have the needed inputs and the `extra` ones. */
+  #load(arena: Arena, batch: Batch, inputs: readonly number[], extra: readonly number[]) {
+    const { design, moments } = this.#fitted;
+    const columns: (Column | undefined)[] = design.inputs.map(() => undefined);
+    inputs.forEach((input, position) => {
+      if (position < this.#needed.length || extra.includes(input)) columns[input] = batch.columns[position];
+    });
+    const rows = loadRows(arena, design, batch, columns);
+    return {
+      rows,
+      block: describeBlock(arena, design, rows, moments.frame, findStrata(design, rows, moments.strata)),
+    };
+  }
+
+  #sumEffects(effects: FixedEffects | undefined, rows: Rows): Float64Array | undefined {
+    if (!effects) return undefined;
+    const sum = this.#effectSums.get(effects) ?? effectSums(this.#fitted.design, effects);
+    this.#effectSums.set(effects, sum);
+    return sum(rows);
+  }
+
+  /** On a row that breaks a dependency, the prediction would depend on which term happened to be left out. */
+  #refuseBreaches(
+    arena: Arena,
+    { rows, block }: { rows: UsableRows; block: Block },
+    checks: readonly Dependency[],
+  ): void {
+    for (const { column, vector, effects } of checks) {
+      const spanned = this.#sumEffects(effects, rows);
+      const breaches = combineFeatures(
+        arena,
+        block,
+        buildMatrix(1, vector.length, (_, feature) => [vector[feature], 0]),
+      );
+      const row = breaches.findIndex((breach, at) => Math.abs(breach - (spanned?.[at] ?? 0)) > 1);
+      if (row < 0) continue;
+      const term = quote(this.#fitted.columns.predictors[column].name);
+      const problem = `The fitted data cannot tell this row's prediction: it depends on ${term}, which is aliased, and here does not follow from the other terms as it did there.`;
+      throw new LeastsqError("BAD_VALUE", problem, {
+        place: rows.locate(row),
+        remedy: "Refit without that term, or on data that has rows like this one.",
+      });
+    }
+  }
+
+  /** What turns a row's features into its error vector. Throws if the model has no intervals. */
   errors(): Projection {
+    if (this.#errors) return this.#errors;
     const fitted = this.#fitted;
     requireInference(fitted, "intervals");
-    if (fitted.dfResidual === 0) {
+    if (fitted.absorption) {
       throw new LeastsqError(
-        "TOO_FEW_ROWS",
-        "The model has as many coefficients as rows, so it has no intervals.",
+        "UNSUPPORTED",
+        "Absorbed effects have no errors, so predictions with them have no intervals.",
         {
-          remedy: "Fit it to more rows.",
+          remedy: "Predict without an interval, or write the effects as terms, such as + factor(year).",
         },
       );
     }
-    if (!this.#errors && untestable(fitted).length > 0) {
+    if (fitted.dfResidual === 0) {
+      const problem = "The model has as many coefficients as rows, so it has no intervals.";
+      throw new LeastsqError("TOO_FEW_ROWS", problem, { remedy: "Fit it to more rows." });
+    }
+    const known = standardErrors(fitted);
+    if (fitted.solution.kept.some((column) => Number.isNaN(known[column]))) {
       throw new LeastsqError(
         "UNSUPPORTED",
         "Some of the model's robust errors are unknown, so it has no intervals.",
         {
-          remedy: "Use classical errors, or cluster by a column that is not in the model.",
+          remedy: advice`Use ${option("se", "classical")}, or cluster by a column that is not in the model.`,
         },
       );
     }
-    this.#errors ??= projection(fitted, (shares, feature) => errorVector(fitted, shares, feature));
+    this.#errors = featureLoadings(fitted, fitted.solution, (loadings) => errorVector(fitted, loadings));
     return this.#errors;
   }
 }

@@ -1,5 +1,5 @@
 import { countOf, formatCount, formatNumber, printable } from "../core/text.ts";
-import type { Figure, FitResult } from "../inference/result.ts";
+import type { Figure, FitResult, Test } from "../inference/result.ts";
 
 /**
  * A p-value to three digits. One that is too small for a double is still not shown as zero.
@@ -30,8 +30,9 @@ export function formatTable(result: FitResult): string {
 /** Columns of a terminal: East Asian characters and emoji take two, and combining marks none. */
 function widthOf(text: string): number {
   if (/^[ -~]*$/.test(text)) return text.length;
-  const wide = /[\p{sc=Han}\p{sc=Hangul}\p{sc=Hiragana}\p{sc=Katakana}\p{Emoji_Presentation}\uff01-\uff60]/gu;
-  return [...text.replace(/\p{Mn}/gu, "").replace(wide, "  ")].length;
+  const double =
+    /[\p{sc=Han}\p{sc=Hangul}\p{sc=Hiragana}\p{sc=Katakana}\p{Emoji_Presentation}\uff01-\uff60]/gu;
+  return [...text.replace(/\p{Mn}/gu, "").replace(double, "  ")].length;
 }
 
 /** The first column to the left, the others to the right. */
@@ -51,45 +52,58 @@ export function alignColumns(rows: readonly (readonly string[])[]): string[] {
   );
 }
 
-export function coefficientRows({ coefficients, level, aliased }: FitResult): string[][] {
+export function coefficientRows({ coefficients, level, aliased, digits }: FitResult): string[][] {
   const tested = coefficients.some(({ stdError }) => stdError !== null);
   const tail = 50 * (1 - level);
   const inference = ["Std. error", "t", "p", `${formatNumber(tail)}%`, `${formatNumber(100 - tail)}%`];
   const dropped = new Set(aliased);
-  const rows = coefficients.map(({ term, estimate, stdError, statistic, pValue, confLow, confHigh }) => {
-    if (estimate === null && dropped.has(term)) return [term, "aliased"];
-    const tests = [
-      formatNumber(stdError),
-      formatNumber(statistic, 4),
-      formatPValue(pValue),
-      formatNumber(confLow),
-      formatNumber(confHigh),
-    ];
-    return [term, formatNumber(estimate), ...(tested ? tests : [])];
-  });
-  return [["Term", "Estimate", ...(tested ? inference : [])], ...rows];
+  const isMarked = coefficients.some(({ identified }) => identified === false);
+  const rows = coefficients.map(
+    ({ term, estimate, stdError, statistic, pValue, confLow, confHigh, identified }) => {
+      if (estimate === null && dropped.has(term)) return [term, "aliased"];
+      const tests = [
+        formatNumber(stdError),
+        formatNumber(statistic, 4),
+        formatPValue(pValue),
+        formatNumber(confLow),
+        formatNumber(confHigh),
+      ];
+      const mark = isMarked ? [identified === false ? "not identified" : ""] : [];
+      return [term, formatNumber(estimate, digits), ...(tested ? tests : []), ...mark];
+    },
+  );
+  return [["Term", "Estimate", ...(tested ? inference : []), ...(isMarked ? ["Note"] : [])], ...rows];
 }
 
 export function figureLines(result: FitResult): string[] {
-  const { n, dropped, dfResidual, coefficients, aliased, cluster, se, descent, penalty, crossValidation } =
-    result;
+  const {
+    dfResidual,
+    dfTest = dfResidual,
+    coefficients,
+    aliased,
+    absorbed,
+    descent,
+    penalty,
+    crossValidation,
+  } = result;
   const uncentred = result.warnings.some(({ code }) => code === "UNCENTRED_R_SQUARED");
   const slopes = coefficients.length - aliased.length - (coefficients[0]?.term === "(Intercept)" ? 1 : 0);
-  const dfTest = cluster ? cluster.count - 1 : dfResidual;
   const number = (name: keyof FitResult, digits?: number) => formatNumber(result[name] as Figure, digits);
   const lines = [
-    `${countOf(n, "row")} used${dropped > 0 ? `, ${formatCount(dropped)} dropped` : ""}`,
+    describeRows(result),
+    absorbed &&
+      `Absorbed ${absorbed.map(({ term, levels }) => `${printable(term)} (${countOf(levels, "level")})`).join(", ")}`,
     `R²${uncentred ? " (uncentred)" : ""} ${result.rSquared === null ? "undefined" : number("rSquared")}` +
-      (result.adjRSquared === null ? "" : `, adjusted ${number("adjRSquared")}`),
+      (result.adjRSquared === null ? "" : `, adjusted ${number("adjRSquared")}`) +
+      (absorbed ? `, within ${number("withinRSquared")}` : ""),
     result.sigma !== null &&
       `Residual standard error ${number("sigma")} on ${countOf(dfResidual, "degree")} of freedom`,
-    result.fStatistic !== null &&
-      `F ${number("fStatistic", 5)} on ${slopes} and ${formatCount(dfTest)} degrees of freedom, p ${formatPValue(result.fPValue)}`,
+    result.fStatistic !== null && `F ${describeF(result.fStatistic, slopes, dfTest, result.fPValue)}`,
     result.logLik !== null &&
       `Log-likelihood ${number("logLik")}, AIC ${number("aic")}, BIC ${number("bic")}`,
     `Cost J ${number("cost")}`,
-    se !== "classical" &&
-      `Standard errors ${se.toUpperCase()}${cluster ? `, in ${countOf(cluster.count, "cluster")} of ${printable(cluster.column)}` : ""}`,
+    result.se !== "classical" && `Standard errors ${describeErrors(result)}`,
+    ...instrumentLines(result),
     descent &&
       `Gradient descent: ${countOf(descent.iterations, "step")} at α = ${formatNumber(descent.alpha)}, scale ${descent.scale}, ` +
         `${descent.converged ? "converged" : "not converged"}; θ = (${descent.theta.map((value) => formatNumber(value)).join(", ")})`,
@@ -99,6 +113,46 @@ export function figureLines(result: FitResult): string[] {
       `${crossValidation.folds}-fold cross-validation: RMSE ${formatNumber(crossValidation.rmse)}, R² ${formatNumber(crossValidation.rSquared)}`,
   ];
   return lines.filter((line) => typeof line === "string");
+}
+
+function describeRows({ n, dropped, excluded, singletons }: FitResult): string {
+  const parts = [
+    `${countOf(n, "row")} used`,
+    dropped && `${formatCount(dropped)} dropped`,
+    excluded && `${formatCount(excluded)} outside the subset`,
+    singletons && `${countOf(singletons, "singleton")} left out`,
+  ];
+  return parts.filter(Boolean).join(", ");
+}
+
+/** The kind of standard errors, as in "HC1, in 48 clusters of state". */
+export function describeErrors({ se, lags, cluster, clusters = cluster && [cluster] }: FitResult): string {
+  if (se === "classical") return se;
+  if (se === "newey-west") return `Newey–West, with ${countOf(lags ?? 0, "lag")}`;
+  const ways = clusters?.map(({ column, count }) => `${countOf(count, "cluster")} of ${printable(column)}`);
+  return se.toUpperCase() + (ways ? `, in ${ways.join(" and ")}` : "");
+}
+
+function describeF(statistic: Figure, df: number, dfResidual: number, pValue: Figure): string {
+  return `${formatNumber(statistic, 5)} on ${df} and ${formatCount(dfResidual)} degrees of freedom, p ${formatPValue(pValue)}`;
+}
+
+function describeChiSquare({ statistic, df, pValue }: Test): string {
+  return `${formatNumber(statistic, 5)} on ${countOf(df, "degree")} of freedom, p ${formatPValue(pValue)}`;
+}
+
+function instrumentLines({ firstStage = [], sargan, wuHausman }: FitResult): (string | undefined)[] {
+  const stages = firstStage.map(
+    ({ term, fStatistic, df, dfResidual, pValue, conditionalF }) =>
+      `First stage of ${printable(term)}: F ${describeF(fStatistic, df, dfResidual, pValue)}` +
+      (conditionalF === undefined ? "" : `; conditional F ${formatNumber(conditionalF, 5)}`),
+  );
+  return [
+    ...stages,
+    sargan && `Sargan ${describeChiSquare(sargan)}`,
+    wuHausman &&
+      `Wu–Hausman F ${describeF(wuHausman.statistic, wuHausman.df, wuHausman.dfResidual, wuHausman.pValue)}`,
+  ];
 }
 
 export function anovaRows({ anova }: FitResult): string[][] {
@@ -118,7 +172,7 @@ export function diagnosticLines({ diagnostics }: FitResult): string[] {
   const { durbinWatson, breuschPagan } = diagnostics;
   return [
     `Durbin–Watson ${formatNumber(durbinWatson, 4)}`,
-    `Breusch–Pagan ${formatNumber(breuschPagan.statistic, 5)} on ${countOf(breuschPagan.df, "degree")} of freedom, p ${formatPValue(breuschPagan.pValue)}`,
+    `Breusch–Pagan ${describeChiSquare(breuschPagan)}`,
   ];
 }
 

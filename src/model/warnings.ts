@@ -1,8 +1,13 @@
 import type { SummaryContents } from "../accumulate/summary.ts";
-import type { Warning } from "../core/error.ts";
+import { type Warning, warning } from "../core/error.ts";
 import { countOf, formatCount, formatNumber, quote, quoteList } from "../core/text.ts";
-import { explainedSquares } from "../inference/coefficients.ts";
-import type { Fitted } from "../inference/fitted.ts";
+import type { DescentRecord } from "../estimate/descent.ts";
+import { type Fitted, hasInference } from "../inference/fitted.ts";
+import type { FitResult } from "../inference/result.ts";
+import type { Squares } from "../inference/statistics.ts";
+
+/** Below this first-stage F, two-stage estimates lean towards least squares (Staiger and Stock 1997). */
+const WEAK = 10;
 
 /** Where values were missing, the worst columns first, as in `11 in "sex", 2 in "mass"`. */
 export function describeMissing({ design, omitted }: SummaryContents): string {
@@ -12,85 +17,140 @@ export function describeMissing({ design, omitted }: SummaryContents): string {
   return listed.join(", ") + (worst.length > 8 ? ", …" : "");
 }
 
-export function warningsOf(
-  fitted: Fitted,
-  aliased: readonly string[],
-  unknown: readonly number[],
-): Warning[] {
-  const { design, omitted, solution, estimate, state, dfResidual, moments } = fitted;
-  const warnings: Warning[] = [];
-  const warn = (code: string, message: string) => warnings.push({ code, message });
-  const { unit } = solution.columns.response;
-  const explained = explainedSquares(fitted);
+export function warningsOf(fitted: Fitted, result: Omit<FitResult, "warnings">, squares: Squares): Warning[] {
+  const { estimator } = fitted;
+  return [
+    ...rowWarnings(fitted),
+    ...aliasWarnings(fitted, result),
+    ...fitWarnings(fitted, squares),
+    ...errorWarnings(fitted, result),
+    ...instrumentWarnings(result),
+    ...(estimator.kind === "descent" ? descentWarnings(fitted, estimator.descent) : []),
+  ];
+}
 
-  if (omitted.incomplete > 0) {
-    warn(
+function* rowWarnings(fitted: Fitted): Iterable<Warning> {
+  const { incomplete, zeroWeight } = fitted.omitted;
+  if (incomplete > 0) {
+    yield warning(
       "ROWS_DROPPED",
-      `${countOf(omitted.incomplete, "row")} dropped for missing values (${describeMissing(fitted)}).`,
+      `${countOf(incomplete, "row")} dropped for missing values (${describeMissing(fitted)}).`,
     );
   }
-  warnings.push(...fitted.notes);
-  if (omitted.zeroWeight > 0)
-    warn("ZERO_WEIGHTS", `${countOf(omitted.zeroWeight, "row")} of weight 0 left out.`);
+  yield* fitted.notes;
+  if (zeroWeight > 0) yield warning("ZERO_WEIGHTS", `${countOf(zeroWeight, "row")} of weight 0 left out.`);
+}
+
+function* aliasWarnings(
+  { solution, estimator, within }: Fitted,
+  { aliased, coefficients }: Pick<FitResult, "aliased" | "coefficients">,
+): Iterable<Warning> {
   if (aliased.length > 0) {
-    warn(
-      "ALIASED",
-      `Aliased, so not estimated: ${quoteList(aliased)}. Each is constant or repeats earlier terms.`,
-    );
+    const cause = `Each is constant or repeats earlier terms${within ? " or the absorbed effects" : ""}.`;
+    const entangled = coefficients.filter(({ identified }) => identified === false).map(({ term }) => term);
+    const consequence =
+      entangled.length > 0
+        ? ` Not identified by themselves: ${quoteList(entangled)}. Their figures would change if another term were left out instead.`
+        : "";
+    yield warning("ALIASED", `Aliased, so not estimated: ${quoteList(aliased)}. ${cause}${consequence}`);
   }
-  if (solution.fragile.length > 0 && !state.penalty) {
-    const names = quoteList(solution.fragile.map((column) => solution.columns.predictors[column].name));
-    warn(
+  if (solution.fragile.length > 0 && estimator.kind !== "penalty") {
+    const names = quoteList(solution.fragile.map((column) => coefficients[column].term));
+    yield warning(
       "NEARLY_ALIASED",
       `Nearly aliased: ${names}. The last digits of the data decide these coefficients.`,
     );
   }
-  if (explained + solution.rss === 0) {
-    warn(
-      "CONSTANT_RESPONSE",
-      `R² is undefined: ${quote(design.response.label)} is constant, so there is no variation to explain.`,
-    );
-  } else if (!design.intercept) {
-    warn(
+}
+
+function* fitWarnings(fitted: Fitted, { total, explained }: Squares): Iterable<Warning> {
+  const { design, solution, dfResidual, within } = fitted;
+  if (total === 0) {
+    const message = `R² is undefined: ${quote(design.response.label)} is constant, so there is no variation to explain.`;
+    yield warning("CONSTANT_RESPONSE", message);
+  } else if (!design.intercept && !within) {
+    yield warning(
       "UNCENTRED_R_SQUARED",
       "With no intercept, R² is uncentred: it compares the fit with 0, not with the mean.",
     );
   }
-  if (fitted.hasInference && dfResidual === 0) {
-    warn(
+  if (!hasInference(fitted)) return;
+  if (dfResidual === 0) {
+    yield warning(
       "NO_RESIDUALS",
       "There are as many coefficients as rows, so the fit is exact and its errors are unknown.",
     );
-  } else if (fitted.hasInference && solution.rss < 1e-26 * explained) {
-    warn("PERFECT_FIT", "The fit is exact to within rounding, so standard errors and p-values mean little.");
+  } else if (solution.rss < 1e-26 * explained) {
+    yield warning(
+      "PERFECT_FIT",
+      "The fit is exact to within rounding, so standard errors and p-values mean little.",
+    );
   }
-  if (unknown.length > 0) {
-    const names = quoteList(unknown.map((column) => solution.columns.predictors[column].name));
-    warn(
+}
+
+function* errorWarnings(
+  { covariance, solution, design, notes }: Fitted,
+  { coefficients }: Pick<FitResult, "coefficients">,
+): Iterable<Warning> {
+  if (covariance.kind === "classical") return;
+  // Lags have already told of the steps of time.
+  if (covariance.kind === "newey-west")
+    yield* covariance.notes.filter(({ message }) => !notes.some((note) => note.message === message));
+  const unknown = coefficients.filter(({ estimate, stdError }) => estimate !== null && stdError === null);
+  const isClustered = covariance.kind === "clustered";
+  if (isClustered && covariance.repaired) {
+    const message =
+      "The clusters' covariance gave some combination of the coefficients a negative variance, and was repaired by raising " +
+      "that to 0. Its errors are unreliable: some way has too few clusters.";
+    yield warning("COVARIANCE_REPAIRED", message);
+  } else if (unknown.length > 0) {
+    const names = quoteList(unknown.map(({ term }) => term));
+    yield warning(
       "NO_SCORES",
       `No robust errors for ${names}: each rests on single rows or clusters, which it fits exactly.`,
     );
   } else if (
-    state.clusters !== undefined &&
-    state.clusters <= solution.kept.length - (design.intercept ? 1 : 0)
+    isClustered &&
+    Math.min(...covariance.counts) <= solution.kept.length - Number(design.intercept)
   ) {
-    warn("FEW_CLUSTERS", "There are no more clusters than coefficients to test, so there is no F test.");
-  }
-  if (state.descent && !state.descent.converged) {
-    const least = (solution.rss * unit * unit) / (2 * moments.n);
-    const excess = Math.max(0, ((estimate.rss - solution.rss) * unit * unit) / (2 * moments.n));
-    const gaps = solution.kept.map((column) =>
-      Math.abs(estimate.coefficients[column] / solution.coefficients[column] - 1),
-    );
-    const furthest =
-      solution.kept[gaps.reduce((worst, gap, index) => (gap > gaps[worst] ? index : worst), 0)];
-    warn(
-      "NOT_CONVERGED",
-      `Descent stopped after ${countOf(state.descent.iterations, "step")}, short of the optimum: the cost is ` +
-        `${formatNumber(excess, 3)} above its minimum of ${formatNumber(least)}, and ` +
-        `${quote(solution.columns.predictors[furthest].name)} is ${formatNumber(estimate.coefficients[furthest], 9)} where ` +
-        `the exact fit has ${formatNumber(solution.coefficients[furthest], 9)}. No inference is shown.`,
+    yield warning(
+      "FEW_CLUSTERS",
+      "There are no more clusters than coefficients to test, so there is no F test.",
     );
   }
-  return warnings;
+}
+
+function* instrumentWarnings({ firstStage = [] }: Pick<FitResult, "firstStage">): Iterable<Warning> {
+  for (const { term, fStatistic, conditionalF } of firstStage) {
+    const strength = conditionalF ?? fStatistic;
+    if (strength === null || strength >= WEAK) continue;
+    const kind =
+      conditionalF === undefined ? "first-stage F" : "first-stage F, apart from the other endogenous terms,";
+    yield warning(
+      "WEAK_INSTRUMENTS",
+      `The instruments are weak for ${quote(term)}: its ${kind} is ${formatNumber(strength, 3)}, under ${WEAK}. ` +
+        "The estimate may be biased, and its error too small.",
+    );
+  }
+}
+
+function* descentWarnings(
+  { solution, estimate, moments }: Fitted,
+  descent: DescentRecord,
+): Iterable<Warning> {
+  if (descent.converged) return;
+  const { unit } = solution.columns.response;
+  const least = (solution.rss * unit * unit) / (2 * moments.n);
+  const excess = Math.max(0, ((estimate.rss - solution.rss) * unit * unit) / (2 * moments.n));
+  const gaps = solution.kept.map((column) =>
+    Math.abs(estimate.coefficients[column] / solution.coefficients[column] - 1),
+  );
+  const furthest = solution.kept[gaps.reduce((worst, gap, index) => (gap > gaps[worst] ? index : worst), 0)];
+  yield warning(
+    "NOT_CONVERGED",
+    `Descent stopped after ${countOf(descent.iterations, "step")}, short of the optimum: the cost is ` +
+      `${formatNumber(excess, 3)} above its minimum of ${formatNumber(least)}, and ` +
+      `${quote(solution.columns.predictors[furthest].name)} is ${formatNumber(estimate.coefficients[furthest], 9)} where ` +
+      `the exact fit has ${formatNumber(solution.coefficients[furthest], 9)}. No inference is shown.`,
+  );
 }

@@ -1,58 +1,83 @@
+import { chooseLambdas, type Penalty } from "../estimate/penalty.ts";
+import { entangledColumns } from "../inference/aliasing.ts";
 import { anovaTable } from "../inference/anova.ts";
-import { coefficientTable, fitStatistics, inflationFactors, untestable } from "../inference/coefficients.ts";
+import { coefficientTable, digitsNeeded } from "../inference/coefficients.ts";
+import { standardErrorsOf, testDf } from "../inference/covariance.ts";
+import { standardErrors } from "../inference/errors.ts";
 import type { Fitted } from "../inference/fitted.ts";
-import type { FitResult } from "../inference/result.ts";
+import type { FitResult, PenaltyRecord } from "../inference/result.ts";
+import { fitStatistics, squaresOf } from "../inference/statistics.ts";
 import { warningsOf } from "./warnings.ts";
 
-const NONE: readonly never[] = Object.freeze([]);
+/** The parts of a result that were asked for beside the fit itself. */
+export type Findings = Pick<
+  FitResult,
+  "crossValidation" | "diagnostics" | "firstStage" | "sargan" | "wuHausman"
+> & {
+  readonly anova?: boolean;
+};
 
-/** Gives `result` its fields, each frozen. Copying them from another object would be a tenth of a small fit's time. */
-export function writeResult(
-  result: { -readonly [Name in keyof FitResult]: FitResult[Name] },
-  fitted: Fitted,
-): void {
-  const { design, moments, omitted, estimate, dfResidual, state } = fitted;
-  const { descent, penalty, crossValidation, clusters, residualTests } = state;
-  const unknown = untestable(fitted);
-  const coefficients = coefficientTable(fitted, unknown);
-  const aliased = coefficients
-    .filter((_, column) => Number.isNaN(estimate.coefficients[column]))
-    .map(({ term }) => term);
-  const statistics = fitStatistics(fitted, unknown);
-  result.formula = design.spec.formula;
-  result.n = moments.n;
-  result.dropped = omitted.incomplete;
-  result.dfResidual = dfResidual;
-  result.coefficients = freezeItems(coefficients);
-  result.aliased = freezeItems(aliased);
-  result.cost = statistics.cost;
-  result.rSquared = statistics.rSquared;
-  result.adjRSquared = statistics.adjRSquared;
-  result.sigma = statistics.sigma;
-  result.fStatistic = statistics.fStatistic;
-  result.fPValue = statistics.fPValue;
-  result.logLik = statistics.logLik;
-  result.aic = statistics.aic;
-  result.bic = statistics.bic;
-  result.level = state.level;
-  result.se = state.se;
-  result.warnings = freezeItems(warningsOf(fitted, aliased, unknown));
-  if (clusters !== undefined)
-    result.cluster = deepFreeze({ column: design.spec.cluster ?? "", count: clusters });
-  if (descent) result.descent = deepFreeze(descent);
-  if (penalty) result.penalty = deepFreeze({ lambda: penalty.lambda, l1Ratio: penalty.l1Ratio });
-  if (crossValidation) result.crossValidation = deepFreeze(crossValidation);
-  if (state.anova) result.anova = freezeItems(anovaTable(fitted));
-  if (residualTests) result.diagnostics = deepFreeze({ ...residualTests, vif: inflationFactors(fitted) });
+type Draft = { -readonly [Name in keyof FitResult]: FitResult[Name] };
+
+export function writeResult(fitted: Fitted, { anova, ...findings }: Findings): FitResult {
+  const { design, moments, omitted, estimator, estimate, solution, dfResidual } = fitted;
+  const errors = standardErrors(fitted);
+  const entangled = estimator.kind === "penalty" ? new Set<number>() : entangledColumns(fitted, solution);
+  const coefficients = coefficientTable(fitted, errors, entangled);
+  const squares = squaresOf(fitted);
+  const result: Draft = {
+    formula: design.spec.formula,
+    n: moments.n,
+    dropped: omitted.incomplete,
+    dfResidual,
+    coefficients,
+    aliased: coefficients
+      .filter((_, column) => Number.isNaN(estimate.coefficients[column]))
+      .map(({ term }) => term),
+    ...fitStatistics(fitted, squares, errors),
+    level: fitted.level,
+    se: standardErrorsOf(fitted.covariance),
+    warnings: [],
+  };
+  const digits = digitsNeeded(fitted, squares.total);
+  if (digits > 6) result.digits = digits;
+  if (design.spec.subset !== undefined) result.excluded = omitted.excluded;
+  if (fitted.within) {
+    result.absorbed = fitted.within.levels.map((levels, effect) => ({
+      term: design.absorbed[effect].label,
+      levels,
+    }));
+    result.singletons = fitted.absorption?.singletons;
+  }
+  if (estimator.kind === "descent") result.descent = estimator.descent;
+  if (estimator.kind === "penalty") result.penalty = penaltyRecord(estimator);
+  writeCovariance(result, fitted);
+  if (anova) result.anova = anovaTable(fitted);
+  for (const [name, value] of Object.entries(findings)) if (value) Object.assign(result, { [name]: value });
+  result.warnings = warningsOf(fitted, result, squares);
+  return result;
 }
 
-/** For items that hold no objects. */
-function freezeItems<Item>(items: Item[]): readonly Item[] {
-  for (const item of items) Object.freeze(item);
-  return items.length > 0 ? Object.freeze(items) : NONE;
+function penaltyRecord({ lambda, l1Ratio, pathErrors }: Penalty): PenaltyRecord {
+  if (!pathErrors) return { lambda, l1Ratio };
+  const chosen = chooseLambdas(pathErrors);
+  return {
+    lambda,
+    l1Ratio,
+    lambdaMin: pathErrors[chosen.cv].lambda,
+    lambda1se: pathErrors[chosen["1se"]].lambda,
+  };
 }
 
-function deepFreeze<Value extends object>(value: Value): Value {
-  for (const item of Object.values(value)) if (typeof item === "object" && item !== null) deepFreeze(item);
-  return Object.freeze(value);
+function writeCovariance(result: Draft, fitted: Fitted): void {
+  const { covariance, design } = fitted;
+  if (testDf(fitted) !== fitted.dfResidual) result.dfTest = testDf(fitted);
+  if (covariance.kind === "newey-west") result.lags = covariance.lags;
+  if (covariance.kind !== "clustered") return;
+  const ways = covariance.counts.map((count, way) => ({ column: design.clusters[way].label, count }));
+  result.cluster = {
+    column: ways.map(({ column }) => column).join(" + "),
+    count: Math.min(...covariance.counts),
+  };
+  if (ways.length > 1) result.clusters = ways;
 }

@@ -43,7 +43,7 @@ export function analyzeFile(...given: FileArguments<FitOptions>): Promise<Analys
 }
 
 /**
- * Folds the rows of files into a summary, which can be saved, merged with others and fitted.
+ * Adds up the rows of files into a summary, which can be saved, merged with others and fitted.
  *
  * @example
  * fit((await summarizeFile("january.csv", "y ~ x")).merge(await summarizeFile("february.csv", "y ~ x")));

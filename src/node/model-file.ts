@@ -36,7 +36,7 @@ export async function readModel(path: string | URL): Promise<Model> {
     });
   try {
     const bytes = await readWhole(input, LIMITS.jsonBytes, tooLarge);
-    const { loadModel } = await import("../model/load.ts");
+    const { loadModel } = await import("../model/saved/load-model.ts");
     return loadModel(new TextDecoder().decode(bytes));
   } catch (error) {
     throw inFile(error, input.name);

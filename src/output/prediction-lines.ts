@@ -1,9 +1,10 @@
 import type { Echo, Field, Source, SyncSource, Task } from "../data/source.ts";
-import { loadModel } from "../model/load.ts";
-import type { Model } from "../model/model.ts";
-import { predictBatch } from "../model/predict.ts";
+import { planLagged } from "../design/prepare.ts";
+import { Model } from "../model/model.ts";
 import { matchColumns } from "../model/prediction-columns.ts";
 import type { IntervalOptions } from "../model/predictor.ts";
+import { loadModel } from "../model/saved/load-model.ts";
+import { carryOut } from "../run/pass.ts";
 import { csvLine, csvNumber } from "./csv-line.ts";
 
 export interface LineOptions extends IntervalOptions {
@@ -11,6 +12,8 @@ export interface LineOptions extends IntervalOptions {
 }
 
 interface TaskOptions extends LineOptions {
+  /** The inputs of the model that the first columns of a batch hold. */
+  readonly inputs: readonly number[];
   /** The input's, which the output keeps so that the same program opens both. */
   readonly dialect?: Source["dialect"];
 }
@@ -22,15 +25,16 @@ const NUMBER_BYTES = 28;
 /** A source's predictions as delimited text or JSON, piece by piece, in constant memory. */
 export async function* predictionText(
   model: Model,
-  source: Source | SyncSource,
+  given: Source | SyncSource,
   options: LineOptions,
 ): AsyncIterable<Uint8Array> {
   const { json } = options;
-  const { fields, columns } = matchColumns(model, source.fields);
-  const settings = { ...options, dialect: "dialect" in source ? source.dialect : undefined };
-  const request = { columns, batchRows: 1024, echo: !json };
+  const { source } = await carryOut(planLagged(Model.fitted(model).design, given));
+  const { fields, inputs, columns } = matchColumns(model, source.fields);
+  const settings = { ...options, inputs, dialect: "dialect" in given ? given.dialect : undefined };
+  const request = { columns, batchRows: 1024, echo: !json, everyRow: true };
   const encoder = new TextEncoder();
-  const opening = encoder.encode(json ? "[" : headerLine(fields, settings));
+  const opening = encoder.encode(json ? "[" : headerLine(fields.slice(0, given.fields.length), settings));
   // The opening waits for the first rows, so a small file with a fault prints nothing at all.
   let opened = false;
   for await (const piece of source.run(request, predictionTask(model, settings))) {
@@ -59,9 +63,18 @@ function headerLine(fields: readonly Field[], { interval, dialect }: TaskOptions
 function predictionTask(model: Model, options: TaskOptions): Task<Uint8Array> {
   const { interval, level, json, dialect } = options;
   return {
-    portable: { name: "prediction-lines", input: { model: model.toJSON(), options } },
+    portable: {
+      name: "prediction-lines",
+      // Saving a wide model takes time, so it waits until a thread asks.
+      get input() {
+        return { model: model.toJSON(), options };
+      },
+    },
     run(batch) {
-      const { fit, lower, upper } = predictBatch(model, batch, { interval, level });
+      const { fit, lower, upper } = Model.predictor(model).predict(batch, options.inputs, {
+        interval,
+        level,
+      });
       const figures = lower && upper ? [fit, lower, upper] : [fit];
       return json
         ? jsonItems(figures, batch.length)

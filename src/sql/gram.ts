@@ -29,14 +29,14 @@ export async function queryGram(
   const { n } = layout.fingerprint;
   const { features } = scan.design;
   const offsets = features.offsets(strata);
-  const size = offsets[features.groups.length];
+  const size = offsets[features.families.length];
   const slices: Slices = 8 * errorOfSum(n, 1) > TOLERATED_ERROR ? 2 : 1;
 
   // A monomial that multiplies indicators may be dependent within one stratum. Sums from different groupings must
   // agree exactly, or indicators that add up to each other would seem not to.
   const small = monomials.length <= SMALL.monomials && n * monomials.length ** 2 <= SMALL.products;
   const exact = new Set(
-    small ? monomials.keys() : features.groups.map(({ monomial }) => monomial).filter(Boolean),
+    small ? monomials.keys() : features.families.map(({ monomial }) => monomial).filter(Boolean),
   );
   if (exact.size > 0 || groupings.length > 1) exact.add(0);
   const slicesOf = (a: number, b: number) => (exact.has(a) || exact.has(b) ? 3 : slices);

@@ -37,14 +37,14 @@ export function checkSets({ sets }: Features): void {
  */
 export function planGroupings(features: Features, strata: Strata): Grouping[] {
   const offsets = features.offsets(strata);
-  const budget = Math.max(SMALL_REPLY, 4 * offsets[features.groups.length] ** 2);
+  const budget = Math.max(SMALL_REPLY, 4 * offsets[features.families.length] ** 2);
   const sides = [{ factors: [] }, ...features.sets].map(({ factors }) => ({
     factors,
     members: [] as Member[],
   }));
   for (const monomial of features.monomials.keys())
     sides[0].members.push({ set: -1, monomial, start: monomial });
-  for (const [group, { set, monomial }] of features.groups.entries()) {
+  for (const [group, { set, monomial }] of features.families.entries()) {
     sides[set + 1].members.push({ set, monomial, start: offsets[group] });
   }
   const blocks = sides.flatMap((a, index) =>

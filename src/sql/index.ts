@@ -1,11 +1,12 @@
 import { Summary, type SummaryContents } from "../accumulate/summary.ts";
-import { estimate } from "../api/estimate.ts";
-import { settleWithoutRows } from "../api/memory.ts";
+import { fitContents } from "../api/estimate.ts";
 import { type FitOptions, SUMMARY_RULES, type SummaryOptions } from "../api/options.ts";
-import { planDesign } from "../api/plan.ts";
+import { wantedDesign } from "../api/plan.ts";
+import { settleWithoutRows } from "../api/settings.ts";
 import { checkOptions } from "../core/options.ts";
+import { designFor } from "../design/choose.ts";
 import { chooseFrame } from "../design/frame.ts";
-import { Model } from "../model/model.ts";
+import type { Model } from "../model/model.ts";
 import { buildMatrix } from "../wasm/matrix.ts";
 import { monomialColumns } from "./columns.ts";
 import { queryGram } from "./gram.ts";
@@ -26,7 +27,7 @@ export type { SqlRows, SqlTable } from "./table.ts";
  */
 export async function fitSql(table: SqlTable, formula?: string, options: FitOptions = {}): Promise<Model> {
   const settings = settleWithoutRows(options, "a fit in a database");
-  return new Model(estimate(await summarizeTable(table, formula, options), settings));
+  return fitContents(await summarizeTable(table, formula, options), settings);
 }
 
 /**
@@ -52,7 +53,7 @@ async function summarizeTable(
 ): Promise<SummaryContents> {
   const table = await openTable(given);
   const fields = table.fields.map(({ name, type }) => ({ name, type }));
-  const design = planDesign(fields, formula, options);
+  const design = designFor({ ...wantedDesign(formula, options), fields });
   const { features } = design;
   checkSets(features);
   const scan = new Scan(table, design);
@@ -61,7 +62,7 @@ async function summarizeTable(
   const { fingerprint, extents, omitted, logWeights } = survey;
   const frame = chooseFrame(extents, design.weights !== undefined);
 
-  const size = features.offsets(strata)[features.groups.length];
+  const size = features.offsets(strata)[features.families.length];
   let gram = buildMatrix(size, size, () => [0, 0]);
   if (fingerprint.n > 0) {
     const { columns, unit } = monomialColumns(scan, survey, frame);
@@ -74,7 +75,7 @@ async function summarizeTable(
   return {
     design,
     moments: { n: fingerprint.n, logWeights, extents, frame, strata, gram },
-    omitted,
+    omitted: { ...omitted, excluded: 0 },
     notes: warnings,
   };
 }

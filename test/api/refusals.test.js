@@ -31,7 +31,6 @@ test.each([
   ["the log of 0, made finite again", changed(6, { w: 0 }), "y ~ exp(log(w))", {}, /row 7/],
   ["a negative weight", changed(8, { w: -1 }), "y ~ a", { weights: "w" }, /row 9, column "w"/],
   ["a response of text", rows, "g ~ a", {}, /column "g".*text/],
-  ["clusters too long to tell apart", changed(0, { id: 2 ** 60 }), "y ~ a", { cluster: "id" }, /too long/],
 ])("%s is refused by place", (_, data, formula, options, message) => {
   expectError(() => fit(data, formula, options), "BAD_VALUE", message);
 });

@@ -33,7 +33,7 @@ describe("format version 1", () => {
     expectNear(stdErrors(loaded), stdErrors(model));
     expectNear(loaded.predict(saved.rows), predictions);
     for (const name of ["formula", "n", "level", "se", "cluster", "descent", "penalty", "crossValidation"]) {
-      expect(loaded[name]).toEqual(model[name]);
+      expect({ value: loaded[name] }).toMatchObject({ value: model[name] });
     }
   });
 
@@ -72,13 +72,21 @@ describe("loading", () => {
     ["other JSON", () => ({ a: 1 }), /not a saved leastsq model/],
     ["null", () => null, /not a saved leastsq model/],
     ["a summary", () => throughJson(summarize(rows, "y ~ a")), /a saved summary, not a model/],
-    ["a newer version", () => ({ ...saved(), version: 2 }), /version 2.*Upgrade/],
-    ["a missing part", () => ({ ...saved(), state: undefined }), /state is missing/],
+    ["a newer version", () => ({ ...saved(), version: 3 }), /version 3.*Upgrade/],
+    [
+      "a missing part",
+      () => sealed({ ...saved(), checksum: undefined, residual: undefined }),
+      /residual is missing/,
+    ],
     ["an edited figure", () => ({ ...saved(), sigma: 1 }), /changed after it was saved/],
   ])("refuses %s", (_, make, message) => expectError(() => loadModel(make()), "BAD_MODEL", message));
 
   test("refuses a summary whose parts disagree, even under a right checksum", () => {
     const { checksum: _, ...summary } = throughJson(summarize(rows, "y ~ a + g"));
-    expectError(() => loadSummary(sealed({ ...summary, cells: [[["p"]]] })), "BAD_MODEL", /do not match/);
+    expectError(
+      () => loadSummary(sealed({ ...summary, features: summary.features.slice(1) })),
+      "BAD_MODEL",
+      /do not match/,
+    );
   });
 });

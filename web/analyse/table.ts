@@ -23,7 +23,7 @@ export function showTable(model: Model): void {
 
   showFigures(byId("figures"), [
     ["Rows used", model.n.toLocaleString("en-US")],
-    [model.intercept ? "R²" : "R² (uncentred)", formatNumber(model.rSquared)],
+    [model.hasIntercept ? "R²" : "R² (uncentred)", formatNumber(model.rSquared)],
     ["Adjusted R²", formatNumber(model.adjRSquared)],
     ["Residual std. error", formatNumber(model.sigma)],
     ["F", formatNumber(model.fStatistic, 5)],

@@ -128,7 +128,7 @@ function effects(model: Model, standardized: boolean) {
         strength: Math.abs(statistic ?? (estimate ?? 0) * deviation),
       };
     })
-    .slice(model.intercept && estimated.length > 1 ? 1 : 0);
+    .slice(model.hasIntercept && estimated.length > 1 ? 1 : 0);
 }
 
 /** By coefficient. The cost function's will not do: it lacks dependent terms, which a penalty still estimates. */

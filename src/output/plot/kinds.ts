@@ -29,7 +29,7 @@ const descended = (model: Model) => model.descent !== undefined;
 const descendedInTwo = (model: Model) => (model.descent?.theta.length ?? 0) >= 2;
 const hasStandardisedResiduals = (model: Model) => model.hasInference && (model.sigma ?? 0) > 0;
 const hasSlope = (model: Model) =>
-  model.coefficients.slice(model.intercept ? 1 : 0).some(({ estimate }) => estimate !== null);
+  model.coefficients.slice(model.hasIntercept ? 1 : 0).some(({ estimate }) => estimate !== null);
 
 /**
  * Every picture by its name on the command line. One that `needsRows` takes what `analyze` returns; the others

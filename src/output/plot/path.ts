@@ -43,7 +43,7 @@ export function pathChart(subject: Model | Analysis, options: PathPlotOptions = 
   const logs = path.map(({ lambda }) => Math.log10(lambda));
   const all = model.coefficients
     .map(({ term }, index) => ({ term, values: path.map(({ standardized }) => standardized[index] ?? NaN) }))
-    .slice(model.intercept ? 1 : 0)
+    .slice(model.hasIntercept ? 1 : 0)
     .map((line) => ({ ...line, end: line.values.at(-1) ?? NaN }))
     .filter(({ end }) => Number.isFinite(end));
   const lines = all.toSorted((one, other) => Math.abs(other.end) - Math.abs(one.end)).slice(0, MOST_LINES);

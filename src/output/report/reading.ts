@@ -18,12 +18,12 @@ function overall(model: Model): string[] {
   const sentences: string[] = [];
   if (rSquared !== null && rSquared < 0) {
     sentences.push(
-      `These coefficients predict ${response} worse than ${model.intercept ? "its mean" : "0"} does.`,
+      `These coefficients predict ${response} worse than ${model.hasIntercept ? "its mean" : "0"} does.`,
     );
   } else if (rSquared !== null) {
     // Rounding must not turn a close fit into a perfect one.
     const share = rSquared < 1 && rSquared > 0.9995 ? "over 99.9" : rounded(100 * rSquared);
-    const about = model.intercept ? "" : " about zero";
+    const about = model.hasIntercept ? "" : " about zero";
     sentences.push(`The model accounts for ${share}% of the variation of ${response}${about} in these rows.`);
   }
   if (sigma) {
@@ -77,7 +77,7 @@ function terms(model: Model): string[] {
         coefficient,
         subject: isDate ? `For each day later in ${name}` : `For each increase of 1 in ${name}`,
       });
-    } else if (model.intercept) {
+    } else if (model.hasIntercept) {
       const level = name.slice(part.label.length);
       readable.push({
         coefficient,
