@@ -141,7 +141,7 @@ function orthogonalize(
       barred?.has(column) ? Infinity : column === last ? 0 : tolerance * length,
     );
     const inherited = basis.vectors.map((vector) => noise.of(vector));
-    const quick = last > WIDE_MODEL ? choleskyIfStable(gram, floors, inherited, 1e3) : undefined;
+    const quick = last > WIDE_MODEL ? choleskyIfStable(gram, floors, inherited) : undefined;
     const decomposition = quick ?? cholesky(gram, floors, inherited);
     const left = (column: number) => Math.sqrt(decomposition.pivots[column]);
     const weak = range(last).filter((column) => left(column) <= FRAGILE * tolerance * lengths[column]);

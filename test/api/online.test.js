@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { fit } from "../../src/api/memory.ts";
 import { online } from "../../src/api/online.ts";
-import { loadModel } from "../../src/model/load.ts";
+import { loadModel } from "../../src/model/saved/load-model.ts";
 import { estimates, expectClose, stdErrors, throughJson, thrownBy } from "../reference/support.js";
 import { seeded } from "../support/random.js";
 

@@ -53,7 +53,7 @@ test("a run stopped early says how far it is, and has no inference", () => {
 
 test("a descent that cannot finish says why", () => {
   const far = rows.map((row) => ({ ...row, b: row.b + 1e5 }));
-  expectError(() => fit(far, "y ~ b", { scale: "none" }), "NOT_CONVERGED", /--scale std/);
+  expectError(() => fit(far, "y ~ b", { scale: "none" }), "NOT_CONVERGED", /{ scale: "std" }/);
 });
 
 test("the largest stable α is the edge between converging and diverging", () => {
