@@ -109,6 +109,16 @@ record <- function(case) {
   if (case$formula == "y ~ a + b + c") stopifnot(all.equal(unname(vif), unname(car::vif(fit))))
 
   sequential <- anova(fit)
+  # With robust errors, each term's test is the Wald test of its rows of R beta = Q'y.
+  if (!is.null(c(options$se, options$cluster))) {
+    triangle <- qr.R(fit$qr)[seq_len(fit$rank), seq_len(fit$rank), drop = FALSE]
+    owner <- fit$assign[kept]
+    for (row in seq_len(nrow(sequential) - 1)) {
+      own <- triangle[owner == unique(owner[owner > 0])[row], , drop = FALSE]
+      wald <- drop(t(own %*% beta) %*% solve(own %*% covariance %*% t(own), own %*% beta)) / nrow(own)
+      sequential[row, 4:5] <- c(wald, pf(wald, nrow(own), df, lower.tail = FALSE))
+    }
+  }
   shown <- c(1, 30, length(made$rows))
   rows <- cbind(made$rows, model.response(model.frame(fit)), fitted(fit), residuals(fit), hatvalues(fit),
     rstandard(fit), rstudent(fit), cooks.distance(fit))
