@@ -7,17 +7,7 @@ import type { DesignSpec } from "./spec.ts";
 
 export type Wanted = Omit<DesignSpec, "formula"> & { readonly formula?: string };
 
-const SETTINGS = [
-  "weights",
-  "frequency",
-  "subset",
-  "cluster",
-  "clusters",
-  "by",
-  "time",
-  "panel",
-  "constants",
-] as const;
+const SETTINGS = ["weights", "frequency", "subset", "clusters", "by", "time", "panel", "constants"] as const;
 
 let last: { readonly spec: Wanted; readonly design: Design } | undefined;
 

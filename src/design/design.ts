@@ -51,8 +51,6 @@ export class Design {
   /** The atom of the time. */
   readonly time?: number;
   readonly lags: readonly Lag[];
-  /** The input of the clusters. */
-  readonly cluster?: number;
   /** What must be found in the data before the design can be used. `prepareDesign` finds it. */
   readonly wanted: readonly Statistic[];
   readonly #inputs: Inputs;
@@ -111,13 +109,6 @@ export class Design {
     if (spec.panel !== undefined) this.panel = keyOf(spec.panel);
     this.clusters = distinctKeys((spec.clusters ?? []).flatMap((text) => keyTexts(fields, text)).map(keyOf));
     this.by = distinctKeys((spec.by ?? []).map(keyOf));
-    const cluster = spec.cluster === undefined ? undefined : inputs.resolve(spec.cluster);
-    if (cluster !== undefined) {
-      const numeric = inputs.typeOf(cluster) === "number";
-      if (numeric) atoms.column(cluster);
-      this.cluster = inputs.add(cluster, numeric ? "number" : "label");
-      atoms.required.add(this.cluster);
-    }
 
     this.wanted = [...inputs.wanted.values()];
     const labelsOf = (keys: readonly Key[]) => (keys.length > 0 ? keys.map((key) => key.label) : undefined);
@@ -125,7 +116,6 @@ export class Design {
       weights: weights?.label,
       frequency: frequency?.label,
       subset: spec.subset,
-      cluster,
       clusters: labelsOf(this.clusters),
       by: labelsOf(this.by),
       time,
@@ -144,8 +134,8 @@ export class Design {
    * lags. Its features are the same, and its atoms and inputs are the first ones of this design.
    */
   forSummary(): Design {
-    const { cluster, clusters, by, time, panel, ...rest } = this.spec;
-    if (!(cluster ?? clusters ?? by ?? time ?? panel)) return this;
+    const { clusters, by, time, panel, ...rest } = this.spec;
+    if (!(clusters ?? by ?? time ?? panel)) return this;
     const kept = this.lags.length > 0 ? { ...rest, time, panel } : rest;
     const [before, after] = [this.spec, kept].map(reservedColumns);
     // They are marked as incidental so that `.` still leaves them out.

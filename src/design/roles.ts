@@ -33,9 +33,9 @@ export function keyColumns(fields: readonly Field[], text: string): string[] {
 
 /** The columns that options give a role to. `.` and the default formula leave them out. */
 export function reservedColumns(spec: Omit<DesignSpec, "formula">): Set<string> {
-  const { fields, weights, frequency, time, panel, cluster, clusters = [], by = [] } = spec;
+  const { fields, weights, frequency, time, panel, clusters = [], by = [] } = spec;
   const values = [weights, frequency, time].filter((text) => text !== undefined && isColumn(fields, text));
-  const keys = [...values, panel, cluster, ...clusters.flatMap((text) => keyTexts(fields, text)), ...by];
+  const keys = [...values, panel, ...clusters.flatMap((text) => keyTexts(fields, text)), ...by];
   return new Set(keys.flatMap((text) => (text === undefined ? [] : keyColumns(fields, text))));
 }
 

@@ -1,3 +1,4 @@
+import { plainField } from "../data/fields.ts";
 import type { Field } from "../data/source.ts";
 
 /** All that a design is built from. It is what is saved, and what is sent to other threads. */
@@ -10,8 +11,6 @@ export interface DesignSpec {
   readonly frequency?: string;
   /** The condition that a row must meet. */
   readonly subset?: string;
-  /** One way of clustering, read as a number or a label. `clusters` replaces it. */
-  readonly cluster?: string;
   /** Each is a column, or several joined by "^". */
   readonly clusters?: readonly string[];
   readonly by?: readonly string[];
@@ -29,9 +28,4 @@ export interface DesignSpec {
 export function fieldsToKeep(fields: readonly Field[], named: ReadonlySet<Field>, usesDot: boolean): Field[] {
   const keepsAll = usesDot || fields.every(({ name }) => /^(x\d+|y)$/.test(name));
   return fields.filter((field) => keepsAll || named.has(field)).map(plainField);
-}
-
-/** A source's own fields carry its reader's settings as well. */
-function plainField({ name, type, incidental, na }: Field): Field {
-  return { name, type, ...(incidental && { incidental }), ...(na?.length && { na: [...na] }) };
 }
