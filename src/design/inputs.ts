@@ -1,8 +1,8 @@
+import { LeastsqError } from "../core/error.ts";
 import { findField, plainField } from "../data/fields.ts";
 import type { Column, ColumnRequest, Field, FieldType } from "../data/source.ts";
 import { Evaluator } from "../formula/evaluate.ts";
 import { type Expression, readsOf } from "../formula/expression.ts";
-import { holdsText } from "../formula/scope.ts";
 import type { Columns, Statistic } from "../formula/terms.ts";
 import type { DesignSpec } from "./spec.ts";
 
@@ -62,7 +62,12 @@ export class Inputs implements Columns {
     const known = this.#index.get(`${as} ${name}`);
     if (known !== undefined) return known;
     const type = this.typeOf(name);
-    if (as === "number" && type === "text") throw holdsText(name);
+    if (as === "number" && type === "text") {
+      throw new LeastsqError("BAD_VALUE", "This column holds text, but the model needs numbers from it.", {
+        place: { column: name },
+        remedy: 'Name a numeric column in its place, as in the formula "price ~ area + district".',
+      });
+    }
     const fallback = as === "number" ? "number" : "text";
     this.#index.set(`${as} ${name}`, this.list.length);
     return this.list.push({ name, as, type: type === "empty" ? fallback : type }) - 1;

@@ -2,7 +2,7 @@
 // wanted rank, and the next pass keeps only the values within the brackets (Floyd and Rivest's selection). The sample
 // is random, but it decides only how long the search takes, never what it finds.
 
-import { type Chunk, type Sifted, sift, type Tally, thin, type Window } from "./sift.ts";
+import { type Chunk, type Sifted, siftChunk, type Tally, thin, type Window, whole } from "./sift.ts";
 
 /** Up to this many values are simply sorted. */
 const SORTED = 2 ** 13;
@@ -47,9 +47,9 @@ class Pool implements Tally {
     if (size > SORTED) {
       const rows = this.step === 1 ? this.inside : size;
       const search = new RankSearch(() => ranks, Math.max(SORTED, size / 2), Math.ceil((2 * rows) / SORTED));
-      while (!search.done) {
-        for (const { values, counts } of this.chunks) search.add(sift(values, search.windows, counts));
-        search.endPass();
+      for (const chunk of this.chunks) search.add([whole(chunk, search.windows[0].step)]);
+      for (search.endPass(); !search.done; search.endPass()) {
+        for (const chunk of this.chunks) search.add(siftChunk(chunk, search.windows));
       }
       return search.values();
     }

@@ -103,7 +103,8 @@ export function holdsPlaceholder(part: unknown): boolean {
 
 export function asNumber({ expression, type }: Value, node: Syntax, { fail }: Scope): Expression {
   if (type !== "text") return expression;
-  if (expression.kind === "labels") throw holdsText(expression.name);
+  // A column of text is refused only if it comes to be read.
+  if (expression.kind === "labels") return { kind: "column", name: expression.name };
   const remedy = "Put a column's name in backticks, as in `floor area`.";
   if (expression.kind === "text") fail(node.at, "text cannot stand here.", remedy);
   return fail(
@@ -111,13 +112,6 @@ export function asNumber({ expression, type }: Value, node: Syntax, { fail }: Sc
     "this gives categories, and a number is needed.",
     'Write it as a term of its own, after "~".',
   );
-}
-
-export function holdsText(column: string): LeastsqError {
-  return new LeastsqError("BAD_VALUE", "This column holds text, but the model needs numbers from it.", {
-    place: { column },
-    remedy: 'Name a numeric column in its place, as in the formula "price ~ area + district".',
-  });
 }
 
 /** A value as TRUE or FALSE. As in R, any number but 0 is TRUE. */
