@@ -1,4 +1,3 @@
-import { allocateDoubles } from "../core/doubles.ts";
 import { LeastsqError } from "../core/error.ts";
 import { isList } from "../core/options.ts";
 import { quote, suggest } from "../core/text.ts";
@@ -41,7 +40,7 @@ export function pointSource<Point>(
   return new HeldSource(formats, points.length, (requests) => {
     let buffers: Float64Array[] | undefined;
     return (from, length) => {
-      buffers ??= [allocateDoubles(length), allocateDoubles(length)];
+      buffers ??= [new Float64Array(length), new Float64Array(length)];
       const [xs, ys] = buffers.map((buffer) => buffer.subarray(0, length));
       const copied = arePairs
         ? copyPairs(points, from, xs, ys)
