@@ -35,7 +35,7 @@ const MOST_PRODUCTS = 30_000_000;
 /** Each estimate and then each standard error, of rows whose moments are given. */
 export type FreshFit = (moments: Moments) => readonly number[];
 
-/** Takes the results of `count` windows: a column for each estimate, then for each standard error. It borrows them. */
+/** Borrows the results of `count` windows: a column for each estimate, one for each standard error, and the rows used. */
 export type TakeFits = (columns: readonly Float64Array[], count: number) => void;
 
 /** A batch's weights, then each atom. All are NaN on a row that is not used. */
@@ -99,6 +99,7 @@ export class RollingWindows {
     this.#weights = arena.view(weights, 2 * window);
     this.#counts = arena.view(counts, window);
     this.#results = Array.from({ length: 2 * predictors.length }, (_, column) => result(column));
+    this.#results.push(this.#counts);
     this.#trusted = result(2 * predictors.length);
     this.#isSimple = degree === 1 && design.weights === undefined;
   }
@@ -128,7 +129,6 @@ export class RollingWindows {
     const window = this.#window;
     const to = this.#filled;
     const from = this.#isFirstBlock ? Math.min(to, window - 1) : 0;
-    if (from > 0) for (const column of this.#results) column.fill(Number.NaN);
     if (from < to) {
       this.#weights.fill(0, window + to);
       this.#countRows();
@@ -139,6 +139,7 @@ export class RollingWindows {
         for (let end = from; end < to; end++) if (!this.#trusted[end]) this.#fitAfresh(end);
       }
     }
+    if (from > 0) for (const column of this.#results) column.fill(Number.NaN, 0, from);
     take(this.#results, to);
   }
 

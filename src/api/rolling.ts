@@ -1,5 +1,11 @@
 import { requestFor } from "../accumulate/first-pass.ts";
-import { type FreshFit, RollingWindows, type WindowRows, windowRows } from "../accumulate/windows.ts";
+import {
+  type FreshFit,
+  RollingWindows,
+  type TakeFits,
+  type WindowRows,
+  windowRows,
+} from "../accumulate/windows.ts";
 import { advice, option } from "../core/advice.ts";
 import { LeastsqError } from "../core/error.ts";
 import { checkOptions, isText, isWhole, type Rules } from "../core/options.ts";
@@ -33,6 +39,8 @@ export interface RollingFits {
   readonly terms: readonly string[];
   readonly estimates: readonly Float64Array[];
   readonly stdErrors: readonly Float64Array[];
+  /** The rows that each window uses. */
+  readonly n: Float64Array;
 }
 
 /**
@@ -54,7 +62,7 @@ export function rolling(
   const terms = carryOutSync(
     planRolling(given.source, given.formula, given.options, {
       start(names) {
-        while (columns.length < 2 * names.length) columns.push(new Float64Array(rows));
+        while (columns.length <= 2 * names.length) columns.push(new Float64Array(rows));
       },
       add(results, count) {
         for (const [at, column] of results.entries()) columns[at].set(column.subarray(0, count), filled);
@@ -62,13 +70,13 @@ export function rolling(
       },
     }),
   );
-  return { terms, estimates: columns.slice(0, terms.length), stdErrors: columns.slice(terms.length) };
+  const n = columns.pop() as Float64Array;
+  return { terms, estimates: columns.slice(0, terms.length), stdErrors: columns.slice(terms.length), n };
 }
 
 export interface RollingSink {
   start(terms: readonly string[]): void;
-  /** The next `count` rows' figures: a column for each estimate, then for each standard error. They are borrowed. */
-  add(columns: readonly Float64Array[], count: number): void;
+  readonly add: TakeFits;
   /** Called after each batch. A promise that it returns is awaited. */
   flush?(): unknown;
 }

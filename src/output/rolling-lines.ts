@@ -5,7 +5,7 @@ import { csvLine, csvNumber } from "./csv-line.ts";
 
 /**
  * Writes a source's rolling fits as CSV while it is read: a header, then one line for each row, with the row's number,
- * each estimate and each standard error. A promise that `write` returns is awaited.
+ * each estimate, each standard error and the rows used. A promise that `write` returns is awaited.
  */
 export async function writeRollingFits(
   source: Source,
@@ -23,7 +23,7 @@ export async function writeRollingFits(
   await carryOut(
     planRolling(source, formula, options, {
       start(terms) {
-        text = `${csvLine(["row", ...terms, ...terms.map((term) => `stdError(${term})`)])}\n`;
+        text = `${csvLine(["row", ...terms, ...terms.map((term) => `stdError(${term})`), "n"])}\n`;
       },
       add(columns, count) {
         for (let row = 0; row < count; row++) {

@@ -103,6 +103,7 @@ test("lags reach back before the window, and a subset leaves gaps in it", () => 
   }));
   const found = rolling(rows, 'y ~ lag(y) + ifelse(g == "a", 1, 0)', { window: 20, subset: "w > 0.3" });
   expect(found.estimates).toEqual(rolling(byHand, "y ~ x + a", { window: 20 }).estimates);
+  expect(found.n[59]).toBe(rows.slice(40).filter(({ w }) => w > 0.3).length);
   expect(found.estimates[1].slice(19).every(Number.isFinite)).toBe(true);
 });
 
@@ -122,12 +123,12 @@ test("a file's fits are written as it is read, one line for each row", async () 
   const pieces = [];
   await writeRollingFits(source, "y ~ x", { window: 77 }, (text) => pieces.push(text));
   const lines = pieces.join("").trimEnd().split("\n");
-  const { estimates, stdErrors } = rolling(rows, "y ~ x", { window: 77 });
+  const { estimates, stdErrors, n } = rolling(rows, "y ~ x", { window: 77 });
   expect(pieces.length).toBeGreaterThan(2);
-  expect(lines.slice(0, 2)).toEqual(["row,(Intercept),x,stdError((Intercept)),stdError(x)", "1,,,,"]);
+  expect(lines.slice(0, 2)).toEqual(["row,(Intercept),x,stdError((Intercept)),stdError(x),n", "1,,,,,"]);
   expect(lines.slice(77)).toEqual(
     rows
-      .map((_, row) => [row + 1, ...[...estimates, ...stdErrors].map((column) => column[row])].join())
+      .map((_, row) => [row + 1, ...[...estimates, ...stdErrors, n].map((column) => column[row])].join())
       .slice(76),
   );
 });
