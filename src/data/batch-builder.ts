@@ -1,4 +1,3 @@
-import { allocateDoubles } from "../core/doubles.ts";
 import type { Place } from "../core/error.ts";
 import { CellReader } from "./cells/cell-reader.ts";
 import type { ColumnFormat } from "./cells/column-format.ts";
@@ -56,7 +55,7 @@ export class BatchBuilder {
     if (asNumbers && cells instanceof Float64Array && (isDays || (isPlain && !format.na))) {
       return cells.length === length ? cells : cells.subarray(start, start + length);
     }
-    if (!(this.buffers[at]?.length >= length)) this.buffers[at] = allocateDoubles(length);
+    if (!(this.buffers[at]?.length >= length)) this.buffers[at] = new Float64Array(length);
     const buffer = this.buffers[at];
     if (!asNumbers)
       return codeLabels(cells, start, new Int32Array(buffer.buffer, buffer.byteOffset, length), reader);
