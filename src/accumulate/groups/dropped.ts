@@ -5,7 +5,7 @@ import type { Design } from "../../design/design.ts";
 import type { UsableRows } from "../../design/load-batch.ts";
 import { EXCLUDED, INCOMPLETE, WEIGHTLESS } from "../../design/marks.ts";
 import { pickColumn } from "../../design/pick.ts";
-import type { Omitted } from "../moments.ts";
+import type { Omitted } from "../omitted.ts";
 
 /** The inputs whose values together name a group. */
 export function groupInputs(design: Design): number[] {

@@ -1,0 +1,172 @@
+import { groupInputs } from "../accumulate/groups/dropped.ts";
+import { holdGroups } from "../accumulate/groups/held-groups.ts";
+import { accumulateGroups } from "../accumulate/groups.ts";
+import { advice, option } from "../core/advice.ts";
+import { LeastsqError, type Warning, warning } from "../core/error.ts";
+import { checkOptions, type Rules } from "../core/options.ts";
+import { countOf, formatCount, quoteList } from "../core/text.ts";
+import type { KeyIndex } from "../data/keys.ts";
+import { draftFor } from "../design/choose.ts";
+import type { Design } from "../design/design.ts";
+import { GroupFigures } from "../estimate/groups/figures.ts";
+import { attempt, singular, solveGroups } from "../estimate/groups.ts";
+import { testDf } from "../inference/covariance.ts";
+import { GroupFits } from "../model/group-fits.ts";
+import { Model } from "../model/model.ts";
+import { type AnySource, carryOutSync, type Plan } from "../run/pass.ts";
+import { type DataArguments, readArguments } from "./arguments.ts";
+import { fitContents } from "./estimate.ts";
+import { FIT_RULES, type FitOptions } from "./options.ts";
+import { planFit, wantedDesign } from "./plan.ts";
+import { type Settings, settle, settleFor } from "./settings.ts";
+
+export interface GroupOptions extends Omit<FitOptions, "onRows" | "onEstimate"> {
+  /** The column whose values make the groups, or several. */
+  readonly by: string | readonly string[];
+}
+
+const { onRows: _onRows, onEstimate: _onEstimate, ...MODEL_RULES } = FIT_RULES;
+
+export const GROUP_RULES: Rules<GroupOptions> = {
+  ...MODEL_RULES,
+  by: [
+    "a column's name, or a list of names",
+    (value) => [value].flat().every((name) => typeof name === "string"),
+  ],
+};
+
+/**
+ * Fits the same formula to each group of rows, as `fit` would to that group alone. The rows may come in any order. A
+ * group that cannot be fitted has a problem, and the others go on.
+ *
+ * @example
+ * const fits = fitBy(sales, "units ~ price", { by: "store" });
+ * fits.get("Leeds").coefficients[1].estimate;
+ */
+export function fitBy(...given: DataArguments<GroupOptions>): GroupFits {
+  const { source, formula, options } = readArguments(given);
+  return carryOutSync(planFitBy(source, formula, options));
+}
+
+/** What either way of fitting finds. */
+interface Found {
+  readonly index: KeyIndex;
+  readonly figures: GroupFigures;
+  /** Rows that lack a value to be grouped by. */
+  readonly ungrouped: number;
+  modelOf(group: number): Model;
+}
+
+export function* planFitBy(
+  source: AnySource,
+  formula: string | undefined,
+  given: GroupOptions,
+): Plan<GroupFits> {
+  checkOptions(given, GROUP_RULES);
+  const { by: wanted = [], ...options } = given;
+  const keys = [wanted].flat();
+  if (keys.length === 0) {
+    throw new LeastsqError("BAD_OPTION", "No column was given to group by.", {
+      remedy: advice`Name one with ${option("by")}.`,
+    });
+  }
+  const settings = settle(options);
+  const design = draftFor({ ...wantedDesign(formula, options), fields: source.fields, by: keys });
+  settleFor(design, settings);
+  const { ungrouped, ...found } = yield* needsOnlyProducts(design, settings)
+    ? fitFromProducts(design, source, settings)
+    : fitFromRows(design, source, options);
+  const by = groupInputs(design).map((input) => design.inputs[input].name);
+  if (found.index.count === 0) {
+    throw new LeastsqError(
+      "TOO_FEW_ROWS",
+      `There are no rows to fit that have a value in ${quoteList(by)}.`,
+      {
+        remedy: "Check the data.",
+      },
+    );
+  }
+  const warnings = [...source.warnings(), ...groupWarnings(found.figures, ungrouped, by)];
+  return new GroupFits({ ...found, formula: design.spec.formula, by, warnings });
+}
+
+/** Whether the fit is least squares with classical errors, on columns that each row gives by itself. */
+function needsOnlyProducts(
+  { absorbed, endogenous, lags, wanted }: Design,
+  { estimator, given }: Settings,
+): boolean {
+  const plain: (keyof FitOptions)[] = ["weights", "frequency", "subset", "level", "anova", "method"];
+  return (
+    estimator.kind === "exact" &&
+    given.every((name) => plain.includes(name)) &&
+    [absorbed, endogenous, lags, wanted].every(({ length }) => length === 0)
+  );
+}
+
+function* fitFromProducts(design: Design, source: AnySource, settings: Settings): Plan<Found> {
+  const totals = yield* accumulateGroups(design, source);
+  const alone = design.forSummary();
+  const modelOf = (group: number) => {
+    const omitted = totals.dropped.of(group);
+    const missing = omitted.missing.slice(0, alone.inputs.length);
+    const contents = {
+      design: alone,
+      moments: totals.moments(group),
+      omitted: { ...omitted, missing },
+      notes: [],
+    };
+    return fitContents(contents, settings);
+  };
+  const { figures, doubtful } = solveGroups(totals);
+  for (const group of doubtful)
+    record(
+      figures,
+      group,
+      attempt(() => modelOf(group)),
+    );
+  return { index: totals.groups, figures, ungrouped: totals.dropped.ungrouped, modelOf };
+}
+
+function* fitFromRows(design: Design, source: AnySource, options: FitOptions): Plan<Found> {
+  const outcomes: (Model | LeastsqError)[] = [];
+  const { groups, ungrouped } = yield* holdGroups(design, source, (group, rows) => {
+    outcomes[group] = attempt(() => carryOutSync(planFit(rows, design.spec.formula, options)));
+  });
+  // A mistake in the options is no group's problem.
+  const isMistake = (outcome: Model | LeastsqError) =>
+    outcome instanceof LeastsqError && outcome.code === "BAD_OPTION";
+  if (outcomes.length > 0 && outcomes.every(isMistake)) throw outcomes[0];
+  const figures = new GroupFigures(groups.count);
+  for (const [group, outcome] of outcomes.entries()) record(figures, group, outcome);
+  return { index: groups, figures, ungrouped, modelOf: (group) => outcomes[group] as Model };
+}
+
+function record(figures: GroupFigures, group: number, outcome: Model | LeastsqError): void {
+  if (outcome instanceof LeastsqError) {
+    if (outcome.code === "TOO_FEW_ROWS" && typeof outcome.value === "number")
+      figures.n[group] = outcome.value;
+    figures.setProblem(group, outcome.message);
+    return;
+  }
+  const { n, aliased, coefficients, rSquared } = outcome;
+  figures.n[group] = n;
+  const values = [rSquared, ...coefficients.flatMap(({ estimate, stdError }) => [estimate, stdError])];
+  if (aliased.length > 0) figures.setProblem(group, singular(aliased[0]));
+  else {
+    const terms = coefficients.map(({ term }) => term);
+    figures.set(group, {
+      terms,
+      df: testDf(Model.fitted(outcome)),
+      values: values.map((value) => value ?? Number.NaN),
+    });
+  }
+}
+
+function groupWarnings(figures: GroupFigures, ungrouped: number, by: readonly string[]): Warning[] {
+  const failed = `${formatCount(figures.problems)} of ${countOf(figures.count, "group")} could not be fitted. Each has its reason.`;
+  const dropped = `Dropped ${countOf(ungrouped, "row")} with no value to group by in ${quoteList(by)}.`;
+  return [
+    ...(ungrouped > 0 ? [warning("ROWS_DROPPED", dropped)] : []),
+    ...(figures.problems > 0 ? [warning("GROUPS_NOT_FITTED", failed)] : []),
+  ];
+}
