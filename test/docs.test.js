@@ -41,6 +41,9 @@ function prepareFolder() {
   cpSync(join(ROOT, "examples"), join(folder, "examples"), { recursive: true });
   mkdirSync(join(folder, "node_modules/.bin"), { recursive: true });
   symlinkSync(ROOT, join(folder, "node_modules/leastsq"));
+  for (const name of ["@observablehq", "linkedom"]) {
+    symlinkSync(join(ROOT, "node_modules", name), join(folder, "node_modules", name));
+  }
   const launcher = `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`;
   writeFileSync(join(folder, "node_modules/.bin/leastsq"), launcher, { mode: 0o755 });
   return folder;
