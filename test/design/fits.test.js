@@ -1,0 +1,30 @@
+import { expect, test } from "vitest";
+import { fit, loadModel } from "../../src/index.ts";
+import { recorded, table } from "./support.js";
+
+const cases = [...recorded.lm, ...recorded.fixest].map((item) => [
+  `${item.formula} ${item.subset ?? ""}`,
+  item,
+]);
+
+test.each(cases)("%s has R's estimates, and predicts alike once saved", (_, item) => {
+  const { formula, n, names, checks, dropped, estimates, fitted, ...options } = item;
+  const model = fit(table, formula, options);
+  const expected = names.flatMap((term, index) =>
+    estimates[index] === null ? [] : [[term, expect.closeTo(estimates[index], 8)]],
+  );
+  const found = model.coefficients
+    .filter(({ estimate }) => estimate !== null)
+    .map(({ term, estimate }) => [term, estimate]);
+  expect([model.n, found]).toEqual([n, expected]);
+  if ("subset" in options || "frequency" in options) return;
+
+  const predictions = [...model.predict(table)];
+  expect([...loadModel(JSON.stringify(model)).predict(table)]).toEqual(predictions);
+  expect(predictions.filter(Number.isFinite)).toHaveLength(n);
+  if (fitted === undefined) return;
+  // One row alone has another mean and other quantiles, so this fails unless the fit's own are used.
+  const row = predictions.findIndex(Number.isFinite);
+  const alone = Object.fromEntries(Object.entries(table).map(([name, values]) => [name, [values[row]]]));
+  expect(model.predict(alone)[0]).toBeCloseTo(fitted, 9);
+});
