@@ -68,7 +68,7 @@ export function absorb(
     return {
       moments: { ...remaining, strata, gram: narrow(remaining.gram) },
       within: narrow(solution.within),
-      floors: kept.map((feature) => 4 * solution.errors[feature]),
+      floors: kept.map((feature) => solution.errors[feature]),
       singletons: singletons.combinations.length,
       levels,
       df: sum(levels) - sum(linkEffects(connections).map(({ connection }) => connection.count)),

@@ -16,13 +16,15 @@ const MARGIN = 1e-2;
 const ROUNDING = 4 * Number.EPSILON;
 /** The first run starts from plain doubles, whose rounding is about this share of a column's whole length. */
 const FIRST_RUN = 1e-14;
+/** Precise products are off by up to 1.6e-27 of the squared lengths, when one row outweighs those around it. */
+const PRODUCTS = 4e-14;
 const MOST_RUNS = 10;
 
 export interface SolvedSystem {
   readonly within: ExtendedMatrix;
   /** For each panel, the effects of the lead's levels and then of the rest. */
   readonly effects: readonly Address[];
-  /** For each feature, the length of the error that may be left in it. */
+  /** For each feature, a bound on the length of the error that is left in it. */
   readonly errors: readonly number[];
   readonly iterations: number;
 }
@@ -92,7 +94,11 @@ export function solveSystem(
         TOLERANCE ** 2 * Math.max(0, left[column] - fall) + floors[column];
       if (solver.squaredErrors().every((error, column) => error <= allowed(column))) {
         blocks.push([...range(panel).map((other) => explained(other, panel)), own]);
-        errors.push(...range(PANEL).map((column) => Math.sqrt(allowed(column))));
+        errors.push(
+          ...range(PANEL).map(
+            (column) => 4 * Math.sqrt(allowed(column)) + PRODUCTS * Math.sqrt(squares[column]),
+          ),
+        );
         break;
       }
       if (run === MOST_RUNS) throw notConverged(solver.iterations);

@@ -161,6 +161,17 @@ describe("columns that the effects nearly or wholly span", () => {
     expect(leftOf(found, "steep")).toBeGreaterThan(10);
   });
 
+  test("are told apart under weights that span many powers of ten", () => {
+    for (let seed = 0; seed < 20; seed++) {
+      const rows = panel(seed).map((row) => ({
+        ...row,
+        w: row.w ** 8,
+        spanned: (row.a % 11) * 37 + row.c ** 2,
+      }));
+      expect(leftOf(solve(rows, "y ~ spanned | a + c", { weights: "w" }, 8192), "spanned")).toBeLessThan(1);
+    }
+  });
+
   test("lose no digits to a spread of 1e8 between levels, or to a scale of 1e12", () => {
     const rows = panel(10).map((row) => ({ ...row, x: Math.round(row.x * 1024) / 1024 }));
     const { slopes } = solve(rows, "y ~ x + z | a + b");
