@@ -3,6 +3,7 @@ import { readMonth } from "../../src/data/cells/dates.ts";
 import { Quantity } from "../../src/data/cells/quantity.ts";
 import { checkAgreement, checkSharedLevels, joinFields, plainField } from "../../src/data/fields.ts";
 import { tableSource } from "../../src/data/memory.ts";
+import { fit } from "../../src/index.ts";
 import { codesOf, errorOf, readAll } from "./support.js";
 
 const days = (iso) => Date.parse(iso) / 86_400_000;
@@ -114,6 +115,13 @@ test("shards that wrote one level with and without its last zero do not merge", 
   expect(() => checkSharedLevels(short, padded, ["3.25", "4"])).not.toThrow();
 });
 
+test("a model remembers its units, and the cells of rows left out cannot fail it", () => {
+  const table = { rate: ["5%", "10%", "20%", "oops"], y: [10, 20, 40, 0] };
+  const model = fit(table, "y ~ rate", { subset: "y > 0" });
+  expect(model.predict([{ rate: "12%" }])[0]).toBeCloseTo(24, 10);
+  expect(errorOf(() => model.predict([{ rate: 0.12 }])).code).toBe("BAD_VALUE");
+});
+
 test("a stored number finds the one level that it could be", () => {
   const request = { as: "label", like: fieldOf(["01", "02", "002"]) };
   expect(read([1, 2], request, { keep: ["01", "02", "002"] })).toEqual(["01", "2"]);
@@ -202,8 +210,11 @@ describe("warnings", () => {
 
   test("ordinary gaps give none", () => expect(codesFor({ x: ["1", "NA"], g: ["male", "NA"] })).toEqual([]));
 
-  test("months as levels give one", () => {
-    expect(codesFor({ month: ["2020-01", "2020-02", "2020-03"] })).toEqual(["MONTH_LEVELS"]);
+  test("months give one only where they became levels unasked", () => {
+    const table = { month: ["2020-01", "2020-02", "2020-03", "2020-03"], y: [1, 2, 4, 5] };
+    const codes = (formula) => fit(table, formula).warnings.map(({ code }) => code);
+    expect(codes("y ~ month")).toContain("MONTH_LEVELS");
+    expect(codes("y ~ as.Date(month)")).not.toContain("MONTH_LEVELS");
   });
 
   test("one pass's are not kept for the next", () => {

@@ -59,7 +59,7 @@ export function noteWarnings(notes: Notes): Warning[] {
     return [
       missing.has("NA") && lostLevel(column, levels),
       guessed && numericLevels(column, levels),
-      monthLevels(column, levels),
+      guessed && monthLevels(column, levels),
       similarLevels(column, levels),
     ].filter((found) => found !== false);
   });
