@@ -98,18 +98,6 @@ function realQuotes(base: usize, quotes: u64, inside: bool): u64 {
   return quotes;
 }
 
-/** Writes four positions whether or not there are four: a loop that counted would be mispredicted. */
-function writeFour(out: usize, base: usize, bits: u64): u64 {
-  store<u32>(out, base + <u32>ctz(bits));
-  bits &= bits - 1;
-  store<u32>(out, base + <u32>ctz(bits), 4);
-  bits &= bits - 1;
-  store<u32>(out, base + <u32>ctz(bits), 8);
-  bits &= bits - 1;
-  store<u32>(out, base + <u32>ctz(bits), 12);
-  return bits & (bits - 1);
-}
-
 /** Splits from the start of a record to `to` or a little further. Counts the records that ended. */
 export function split(from: usize, to: usize): i32 {
   const delimiter = i8x16.splat(<i8>Text.delimiter);
@@ -159,21 +147,14 @@ export function split(from: usize, to: usize): i32 {
       quotedBefore = <u64>(<i64>quoted >> 63);
     }
 
-    let end = ends;
-    ends += (<usize>popcnt(breaks)) << 2;
-    do {
-      store<u32>(end, out + ((<u32>popcnt(found & (breaks ^ (breaks - 1)))) << 2));
-      breaks &= breaks - 1;
-      store<u32>(end, out + ((<u32>popcnt(found & (breaks ^ (breaks - 1)))) << 2), 4);
-      breaks &= breaks - 1;
-      end += 8;
-    } while (breaks);
-
-    let next = out + 36;
-    const count = <usize>popcnt(found);
-    found = inline.always(writeFour(out + 20, at, inline.always(writeFour(out + 4, at, found))));
-    for (; found; next += 16) found = inline.always(writeFour(next, at, found));
-    out += count << 2;
+    for (; breaks; breaks &= breaks - 1) {
+      store<u32>(ends, out + ((<u32>popcnt(found & (breaks ^ (breaks - 1)))) << 2));
+      ends += 4;
+    }
+    for (; found; found &= found - 1) {
+      out += 4;
+      store<u32>(out, at + <u32>ctz(found));
+    }
   }
   lastCell = load<u32>(out) + 1;
   return <i32>((ends - recordEnds) >> 2);

@@ -89,11 +89,10 @@ class DelimitedSource implements Source {
     const setup = this.#setup(request);
     const { offset, size } = setup.cutting;
     const reader = new PieceReader(setup, task, input.kind === "range" ? input.read.bind(input) : undefined);
-    const spares: ArrayBuffer[] = [];
     const pieces =
       input.kind === "range"
         ? cutRange(input.size, setup.cutting)
-        : cutStream(input.pieces(request.again === true), setup.cutting, spares);
+        : cutStream(input.pieces(request.again === true), setup.cutting);
     const totals = new TotalsFinder(setup.wording);
     let carry: Carry = { rest: new Uint8Array(), line: this.#head.line, totals };
     let turn = 0;
@@ -129,7 +128,6 @@ class DelimitedSource implements Source {
       const outcome = (holds && guess) || (await this.#readInTurn(reader, piece, carry));
       carry = { rest: outcome.rest, line: carry.line + outcome.lines, totals };
       turn++;
-      if (piece.bytes) spares.push(piece.bytes.buffer);
       if (input.kind === "range") input.onProgress?.(Math.min(offset + turn * size, input.size));
       mergeNotes(this.#notes, outcome.notes);
       comments += outcome.doubtfulComments;

@@ -70,17 +70,12 @@ export async function loadRange(
   }
 }
 
-/** Copies a stream's pieces into buffers of their own. It reuses those that the caller puts in `spares`. */
+/** Copies a stream's pieces into buffers of their own. */
 export async function* cutStream(
   parts: AsyncIterable<Uint8Array>,
   { offset, size }: Cutting,
-  spares: ArrayBuffer[],
 ): AsyncIterable<Piece> {
-  const allocate = (length: number) => {
-    const spare = spares.pop();
-    return spare && spare.byteLength >= length ? new Uint8Array(spare) : new Uint8Array(length);
-  };
-  let buffer = allocate(size + FIRST_OVERLAP);
+  let buffer = new Uint8Array(size + FIRST_OVERLAP);
   let filled = 0;
   /** Of the buffer, counted from the start of the data. */
   let position = 0;
@@ -96,7 +91,7 @@ export async function* cutStream(
       const end = due <= 0 ? 0 : endOfLine(bytes, Math.max(due - 1, searched), isAll || isOverLong);
       searched = end < 0 ? filled - 1 : 0;
       if (end < 0) return;
-      buffer = allocate(Math.max(size + FIRST_OVERLAP, filled - end));
+      buffer = new Uint8Array(Math.max(size + FIRST_OVERLAP, filled - end));
       buffer.set(bytes.subarray(end));
       filled -= end;
       position += end;
@@ -109,7 +104,7 @@ export async function* cutStream(
     skip -= used;
     while (used < part.length) {
       if (filled === buffer.length) {
-        const larger = allocate(2 * filled);
+        const larger = new Uint8Array(2 * filled);
         larger.set(buffer);
         buffer = larger;
       }
