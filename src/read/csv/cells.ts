@@ -6,8 +6,6 @@ import { notText } from "./faults.ts";
 /** The delimiter that stands for runs of spaces and tabs. */
 export const SPACES = " ";
 
-export const isBreak = (byte: number) => byte === 10 || byte === 13;
-
 const strict = /* @__PURE__ */ new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 const lenient = /* @__PURE__ */ new TextDecoder("utf-8", { ignoreBOM: true });
 

@@ -1,7 +1,8 @@
 import type { Scanner } from "../../wasm/scanner.ts";
 import { usedWidth } from "../layout/cell-grid.ts";
 import { isFooterRow, MOST_FOOTER_ROWS, type Wording } from "../layout/wording.ts";
-import { cellsOf, isBreak } from "./cells.ts";
+import { cellsOf } from "./cells.ts";
+import { CR, LF } from "./pieces.ts";
 
 export interface FooterLine {
   readonly start: number;
@@ -19,7 +20,7 @@ export function footerOf(
   const footer: FooterLine[] = [];
   for (let to = end; to > start && footer.length < MOST_FOOTER_ROWS; ) {
     let from = to - 1;
-    while (from > start && !isBreak(bytes[from - 1])) from--;
+    while (from > start && bytes[from - 1] !== LF && bytes[from - 1] !== CR) from--;
     if (to - from > 1) {
       const [edges] = scanner.records(from, to, 1);
       // The last line of a quoted cell may seem to open one.

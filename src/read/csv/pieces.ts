@@ -5,8 +5,8 @@ import type { ReadRange } from "../../run/threads.ts";
 import type { Scanner } from "../../wasm/scanner.ts";
 import { shrank } from "./faults.ts";
 
-const LF = 10;
-const CR = 13;
+export const LF = 10;
+export const CR = 13;
 /** Read past a piece's nominal end, in the hope that its last line ends there. */
 const FIRST_OVERLAP = 1 << 12;
 

@@ -1,5 +1,6 @@
 // A thread that reads a batch does not know the sums of the batches above it. So it sends an outline, from which
 // the thread that does know them can tell that the batch holds no total.
+import { addStrip, STRIP_LENGTH } from "../../wasm/sums.ts";
 
 /** A row leaps if one of its numbers is this many times any above it. */
 export const LEAP = 1.5;
@@ -38,38 +39,38 @@ export function outlineOf(columns: readonly Float64Array[]): Outline {
   return outline;
 }
 
-/** Adds up a range of rows, and lists in `leaps` those that leap over it and over `peaks`. */
+/** Adds up a range of rows. Given the `peaks` of the rows above, it lists in `leaps` those that leap. */
 export function addUp(
   columns: readonly Float64Array[],
   from: number,
   to: number,
-  peaks: readonly number[] = [],
-  leaps: number[] = [],
+  peaks?: readonly number[],
+  leaps?: number[],
 ): Block {
   const block: Block = { count: to - from, sums: [], peaks: [] };
-  for (const [at, column] of columns.entries()) {
-    [block.sums[at], block.peaks[at]] = addColumn(column.subarray(from, to), peaks[at] ?? 0, from, leaps);
+  for (let at = 0; at < columns.length; at++) {
+    let sum = 0;
+    let peak = peaks?.[at] ?? 0;
+    for (let first = from; first < to; first += STRIP_LENGTH) {
+      const values = columns[at].subarray(first, Math.min(first + STRIP_LENGTH, to));
+      const strip = addStrip(values);
+      if (leaps && strip.peak > LEAP * peak) leaps.push(...leapsOf(values, peak).map((row) => first + row));
+      sum += strip.sum;
+      peak = Math.max(peak, strip.peak);
+    }
+    block.sums.push(sum);
+    block.peaks.push(peak);
   }
   return block;
 }
 
-function addColumn(values: Float64Array, startPeak: number, firstRow: number, leaps: number[]) {
-  let sum = 0;
-  let peak = startPeak;
+function leapsOf(values: Float64Array, peakAbove: number): number[] {
+  const leaps: number[] = [];
+  let peak = peakAbove;
   for (let row = 0; row < values.length; row++) {
-    // Every row of a file passes here. Taking four ordinary values at a time is about three times as fast.
-    for (; row + 4 < values.length; row += 4) {
-      const a = values[row];
-      const b = values[row + 1];
-      const c = values[row + 2];
-      const d = values[row + 3];
-      if (!(Math.abs(a) <= peak && Math.abs(b) <= peak && Math.abs(c) <= peak && Math.abs(d) <= peak)) break;
-      sum += a + b + (c + d);
-    }
     const size = Math.abs(values[row]);
-    if (size > LEAP * peak) leaps.push(firstRow + row);
+    if (size > LEAP * peak) leaps.push(row);
     if (size > peak) peak = size;
-    if (size > 0) sum += values[row];
   }
-  return [sum, peak];
+  return leaps;
 }
