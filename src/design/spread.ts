@@ -12,8 +12,8 @@ export interface Spread {
   readonly root: number;
 }
 
-/** `counts` gives the rows that each value stands for. */
-export function spreadOf(values: Float64Array, counts?: Float64Array): Spread {
+/** `counts` gives the rows that each value stands for. Without `centred`, only the counts and the range are found. */
+export function spreadOf(values: Float64Array, counts: Float64Array | undefined, centred: boolean): Spread {
   let count = 0;
   let skipped = 0;
   let total = 0;
@@ -30,7 +30,8 @@ export function spreadOf(values: Float64Array, counts?: Float64Array): Spread {
       if (value > max) max = value;
     }
   }
-  if (!(min < max)) return { count, skipped, min, max, origin: count > 0 ? min : 0, offset: 0, root: 0 };
+  if (!(centred && min < max))
+    return { count, skipped, min, max, origin: count > 0 ? min : 0, offset: 0, root: 0 };
   const origin = total / count;
   const unit = 2 ** Math.max(-1000, Math.floor(Math.log2(max - min)));
   const inverse = 1 / unit;

@@ -28,6 +28,8 @@ export interface StatisticsInput {
   /** For each value, the windows of each search for its quantiles. */
   readonly values: readonly {
     readonly argument: Expression;
+    /** Its mean or deviation is wanted. */
+    readonly centred: boolean;
     readonly searches: readonly (readonly Window[])[];
   }[];
 }
@@ -42,9 +44,9 @@ export function statisticsTask(input: StatisticsInput): Task<Found> {
       const evaluator = evaluatorOf(inputs, batch.length, (at) => batch.columns[at]);
       const picks = subset && selectRows(subset, inputs, batch).picks;
       const counts = frequency && countsOf(evaluator.numbers(frequency), batch, picks);
-      return input.values.map(({ argument, searches }) => {
+      return input.values.map(({ argument, centred, searches }) => {
         const values = evaluator.numbers(argument);
-        const spread = spreadOf(values, counts);
+        const spread = spreadOf(values, counts, centred);
         if (spread.skipped > 0) checkDefined(argument, evaluator, batch, picks);
         return { spread, sifted: searches.map((windows) => sift(values, windows, counts)) };
       });
@@ -92,8 +94,9 @@ export function* planStatistics(design: Design, source: AnySource): Plan<Record<
   const unfinished = ({ searches }: Inquiry) => [...searches.values()].filter(({ done }) => !done);
   for (let open = [...inquiries.values()], first = true; open.length > 0; first = false) {
     const searches = open.map(unfinished);
-    const values = open.map(({ argument }, at) => ({
+    const values = open.map(({ argument, wanted }, at) => ({
       argument,
+      centred: first && wanted.some(({ figure }) => figure === "mean" || figure === "sd"),
       searches: searches[at].map(({ windows }) => windows),
     }));
     yield {

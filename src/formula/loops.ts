@@ -176,8 +176,8 @@ export function applyPieces(
   out: Float64Array,
 ): void {
   const c = Float64Array.from(coefficients);
-  for (let row = 0; row < out.length; row++) {
-    const at = 4 * pieces[row];
+  for (let row = 0, rows = out.length; row < rows; row++) {
+    const at = pieces[row] << 2;
     const u = places[row];
     out[row] = c[at] + u * (c[at + 1] + u * (c[at + 2] + u * c[at + 3]));
   }
