@@ -23,7 +23,7 @@ export interface Rows {
   readonly weights: Address;
   /** The column of frequencies, or 0. They are already multiplied into the weights. */
   readonly frequency: Address;
-  /** Each factor's levels. */
+  /** Each factor's levels. One whose inputs were not given is not set. */
   readonly factors: readonly LabelColumn[];
   /** By input; only those read as labels are set. */
   readonly labels: readonly (LabelColumn | undefined)[];
@@ -145,9 +145,11 @@ function screen(
     atoms[atom] = compute(arena, evaluator, expression);
     if (!ranges.measure(atom, atoms[atom], count)) markMissing(expression);
   });
-  const factors = design.factors.map(({ expression, input }) => {
-    const column = expression ? evaluator.labels(expression) : (labels[input] as LabelColumn);
-    if (expression && column.codes.includes(-1)) markMissing(expression);
+  const factors = design.factors.map(({ expression, input, inputs }) => {
+    if (!expression || !inputs.every((at) => columns[at]))
+      return (expression ? undefined : labels[input]) as LabelColumn;
+    const column = evaluator.labels(expression);
+    if (column.codes.includes(-1)) markMissing(expression);
     return column;
   });
   const [weights, frequency] = [design.weights, design.frequency].map((atom) =>
@@ -209,7 +211,7 @@ function firstUndefined(arena: Arena, design: Design, rows: Rows) {
     if (row >= 0) return { label, expression, row };
   }
   for (const [factor, { label, expression }] of design.factors.entries()) {
-    const row = expression ? rows.factors[factor].codes.indexOf(-1) : -1;
+    const row = expression && rows.factors[factor] ? rows.factors[factor].codes.indexOf(-1) : -1;
     if (expression && row >= 0) return { label, expression, row };
   }
   return undefined;
@@ -232,7 +234,9 @@ export function pickRows(arena: Arena, rows: Rows, picks: Int32Array, inPlace = 
     atoms,
     weights,
     frequency: rows.frequency && atoms[rows.atoms.indexOf(rows.frequency)],
-    factors: rows.factors.map((column) => labels[rows.labels.indexOf(column)] ?? pickColumn(column, picks)),
+    factors: rows.factors.map(
+      (column) => column && (labels[rows.labels.indexOf(column)] ?? pickColumn(column, picks)),
+    ),
     labels,
     keys: rows.keys.map((column) => column && pickColumn(column, picks)),
     extents: ranges,
