@@ -1,13 +1,18 @@
 export type { SavedSummary } from "./accumulate/save-summary.ts";
 export { Summary } from "./accumulate/summary.ts";
-export { type ColumnDescription, type Description, describeSource } from "./api/describe.ts";
+export {
+  type ColumnDescription,
+  type DescribeOptions,
+  type Description,
+  describeSource,
+} from "./api/describe.ts";
 export { type FitRowsOptions, fitRows, type RowStream } from "./api/fit-rows.ts";
 export { analyze, diagnose, fit, type RowDiagnosis, summarize } from "./api/memory.ts";
 export { type OnlineFit, type OnlineOptions, online } from "./api/online.ts";
 export type { FitOptions, SummaryOptions } from "./api/options.ts";
 export type { Analysis } from "./api/plan.ts";
 export { type RollingFits, type RollingOptions, rolling } from "./api/rolling.ts";
-export { analyzeSource, fitSource, summarizeSource } from "./api/source.ts";
+export { analyzeSource, fitSource, scoreSource, summarizeSource } from "./api/source.ts";
 export {
   type CurveOptions,
   type CurvePoint,
@@ -31,8 +36,11 @@ export type {
   CrossValidation,
   DescentRecord,
   Diagnostics,
+  Effect,
   Figure,
+  FirstStage,
   FitResult,
+  HypothesisTest,
   Interval,
   ModelColumn,
   PathPoint,
@@ -49,3 +57,4 @@ export { formatPValue } from "./model/print.ts";
 export { loadModel } from "./model/saved/load-model.ts";
 export { loadSummary } from "./model/saved/load-summary.ts";
 export type { SavedModel } from "./model/saved/save-model.ts";
+export type { Score, ScoreOptions } from "./model/score.ts";

@@ -1,7 +1,7 @@
 import { LeastsqError, type Warning } from "../core/error.ts";
 import { checkOptions } from "../core/options.ts";
 import { quote } from "../core/text.ts";
-import { checkAgreement, joinFields } from "../data/fields.ts";
+import { checkAgreement, checkSharedLevels, joinFields } from "../data/fields.ts";
 import { type TableData, tableSource } from "../data/memory.ts";
 import { CELL_RULES, type CellOptions } from "../data/read-options.ts";
 import type { Wanted } from "../design/choose.ts";
@@ -137,8 +137,7 @@ export function withoutFitRoles(contents: SummaryContents): SummaryContents {
 function mergeContents(a: SummaryContents, b: SummaryContents): SummaryContents {
   // A part with no usable rows may have had nothing to tell its columns' types by.
   const [main, other] = a.moments.n === 0 ? [b, a] : [a, b];
-  const design =
-    a.design === b.design ? a.design : joinDesigns(main.design, other.design, other.moments.n > 0);
+  const design = a.design === b.design ? a.design : joinDesigns(main, other);
   const known = new Set(a.notes.map(({ message }) => message));
   const moments = mergeMoments(design, a.moments, b.moments);
   return {
@@ -151,7 +150,9 @@ function mergeContents(a: SummaryContents, b: SummaryContents): SummaryContents 
 }
 
 /** The design of two parts together. It refuses parts whose numbers mean different things. */
-function joinDesigns(main: Design, other: Design, isTyped: boolean): Design {
+function joinDesigns(first: SummaryContents, second: SummaryContents): Design {
+  const [main, other] = [first.design, second.design];
+  const isTyped = second.moments.n > 0;
   if (signature(main, isTyped) !== signature(other, isTyped)) {
     const problem = `The summaries are of different models: ${describe(main)}, and ${describe(other)}.`;
     throw new LeastsqError("INCOMPATIBLE", problem, {
@@ -167,10 +168,19 @@ function joinDesigns(main: Design, other: Design, isTyped: boolean): Design {
       remedy: "Write those numbers into the formula, or add the second part's rows to the first summary.",
     });
   }
+  const sharedLevels = (column: string) => {
+    const factor = main.factors.findIndex(({ name }) => name === column);
+    if (factor < 0) return [];
+    const [one, two] = [first, second].map(({ moments }) =>
+      moments.strata[main.features.set([factor])].flat(),
+    );
+    return one.filter((level) => two.includes(level));
+  };
   const fields = main.spec.fields.map((field) => {
     const twin = other.spec.fields.find(({ name }) => name === field.name);
     if (!twin || !main.inputs.some(({ name }) => name === field.name)) return field;
     checkAgreement(field, twin, ["the first summary", "the second summary"]);
+    checkSharedLevels(field, twin, sharedLevels(field.name));
     return joinFields(field, twin);
   });
   return designFor({ ...main.spec, fields });

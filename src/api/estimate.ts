@@ -6,10 +6,14 @@ import { runEstimator, solve } from "../estimate/estimator.ts";
 import { spreadsOf } from "../estimate/scaling.ts";
 import type { TwoStage } from "../estimate/two-stage.ts";
 import type { HeldOutError } from "../estimate/validation.ts";
+import { planEffects } from "../inference/effects.ts";
 import type { Equation } from "../inference/equation.ts";
-import { assemble, type Fitted, prepare } from "../inference/fitted.ts";
+import { assemble, type Fitted, prepare, requireInference } from "../inference/fitted.ts";
 import { instrumentTests, strengthEquations } from "../inference/instruments.ts";
 import { type CrossValidation, figure } from "../inference/result.ts";
+import { includeCovariance } from "../inference/second-pass/covariances.ts";
+import { sumSource } from "../inference/second-pass/feature-sums.ts";
+import type { SecondPass } from "../inference/second-pass/plan.ts";
 import { Model } from "../model/model.ts";
 import type { Findings } from "../model/write-result.ts";
 import { type Settings, settleFor } from "./settings.ts";
@@ -28,7 +32,7 @@ export function estimate(
   folds?: readonly Moments[],
 ): Estimated {
   const { design, moments } = contents;
-  const { split, level, anova } = settings;
+  const { split, level, anova, hypotheses } = settings;
   const request = settleFor(design, settings);
   if (moments.n === 0) throw tooFewRows(contents, "There are no rows to fit", "Check the data.");
   checkWeights(contents);
@@ -39,37 +43,37 @@ export function estimate(
   const estimation = runEstimator(request, problem, solution, folds);
   const fitted = assemble(problem, solution, estimation, level);
   const crossValidation = split && estimation.heldOut && describeHeldOut(fitted, split, estimation.heldOut);
-  return { fitted, findings: { anova, crossValidation } };
+  return { fitted, findings: { anova, hypotheses, crossValidation } };
 }
 
-/**
- * Hands each of a fit's regressions, its first stages too, to `askErrors`. The function that it returns builds the
- * model, once those errors are known.
- */
+/** Asks `pass` for what the model still needs. The function that it returns builds the model, once the pass has run. */
 export function prepareModel(
   { fitted, findings }: Estimated,
-  askErrors: (equation: Equation) => () => Equation = (equation) => () => equation,
+  settings: Settings,
+  pass?: SecondPass,
 ): (more?: Findings) => Model {
+  const askErrors = (equation: Equation) =>
+    pass ? includeCovariance(pass, equation, settings.covariance) : () => equation;
   const main = askErrors(fitted);
   const solution = fitted.solution as TwoStage;
   const strength = fitted.estimator.kind === "two-stage" ? strengthEquations(fitted, solution) : undefined;
-  const stages =
-    strength && [strength.plain, strength.conditional].map((list) => list.map((stage) => askErrors(stage)));
+  const stages = strength && [strength.plain, strength.conditional].map((list) => list.map(askErrors));
+  if (settings.effects) requireInference(fitted, "effects");
+  const effects = settings.effects
+    ? planEffects(fitted, sumSource(fitted, pass?.include.bind(pass)))
+    : undefined;
   return (more) => {
     const [plain, conditional] = stages?.map((list) => list.map((stage) => stage())) ?? [];
     const tests = plain && instrumentTests(fitted, solution, { plain, conditional });
     const { covariance } = main();
-    return Model.of(covariance === fitted.covariance ? fitted : { ...fitted, covariance }, {
-      ...findings,
-      ...tests,
-      ...more,
-    });
+    const final = covariance === fitted.covariance ? fitted : { ...fitted, covariance };
+    return Model.of(final, { ...findings, ...tests, effects: effects?.(final), ...more });
   };
 }
 
 /** The model of a summary, with classical errors. */
 export function fitContents(contents: SummaryContents, settings: Settings): Model {
-  return prepareModel(estimate(contents, settings))();
+  return prepareModel(estimate(contents, settings), settings)();
 }
 
 function describeHeldOut(

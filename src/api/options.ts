@@ -54,6 +54,10 @@ export interface FitOptions extends SummaryOptions {
   readonly level?: number;
   /** Adds the sequential analysis of variance to the result. */
   readonly anova?: boolean;
+  /** Hypotheses to test, as `model.test` takes them. Their results are in `tests`. */
+  readonly test?: string | readonly string[];
+  /** Adds each predictor's average effect, and its effects by level where it interacts with a factor. */
+  readonly effects?: boolean;
   /** λ of an L2 penalty, or "cv" for the one of least held-out error, or "1se" for the largest within one standard error of that. */
   readonly ridge?: number | "cv" | "1se";
   /** λ of an L1 penalty or, with `l1Ratio`, of an elastic net. */
@@ -100,6 +104,8 @@ export const FIT_RULES: Rules<FitOptions> = {
   cluster: isColumn,
   level: LEVEL_RULE,
   anova: isFlag,
+  test: ["a hypothesis, or a list of them", (value) => [value].flat().every(isText[1])],
+  effects: isFlag,
   ridge: isPenalty,
   lasso: isPenalty,
   l1Ratio: PATH_RULES.l1Ratio,

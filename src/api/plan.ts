@@ -8,7 +8,6 @@ import { prepareDesign } from "../design/prepare.ts";
 import { inflationFactors } from "../inference/coefficients.ts";
 import { requireInference } from "../inference/fitted.ts";
 import type { RowSample } from "../inference/row-figures.ts";
-import { includeCovariance } from "../inference/second-pass/covariances.ts";
 import { figureSetup, figuresAccumulator, sampleAccumulator } from "../inference/second-pass/figures.ts";
 import { SecondPass } from "../inference/second-pass/plan.ts";
 import { residualTestAccumulator } from "../inference/second-pass/residual-tests.ts";
@@ -83,19 +82,17 @@ function* planPasses(
   const { onRows, diagnostics = drawsSample } = options;
   const isRobust = settings.covariance.kind !== "classical";
   const needsResiduals = drawsSample || diagnostics || onRows !== undefined;
-  const again = isRobust || needsResiduals;
+  const again = isRobust || needsResiduals || settings.effects;
 
   const { folds, ...accumulated } = yield* firstPass(design, source, { split: settings.split, again });
   const estimated = estimate({ design, ...accumulated, notes: source.warnings() }, settings, folds);
-  if (!again) return { model: prepareModel(estimated)() };
+  if (!again) return { model: prepareModel(estimated, settings)() };
   const { fitted } = estimated;
   if (isRobust) requireInference(fitted, "standard errors");
-  else options.onEstimate?.(prepareModel(estimated)());
+  else options.onEstimate?.(prepareModel(estimated, { ...settings, effects: false })());
 
   const pass = new SecondPass(fitted, source);
-  const buildModel = prepareModel(estimated, (equation) =>
-    includeCovariance(pass, equation, settings.covariance),
-  );
+  const buildModel = prepareModel(estimated, settings, pass);
   const setup = needsResiduals ? figureSetup(fitted) : undefined;
   const tests =
     setup && diagnostics ? pass.include(residualTestAccumulator(fitted, setup.residual)) : undefined;

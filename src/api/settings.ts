@@ -16,6 +16,8 @@ export interface Settings {
   readonly covariance: CovarianceRequest;
   readonly level: number;
   readonly anova: boolean;
+  readonly hypotheses?: readonly string[];
+  readonly effects: boolean;
   readonly split?: Split;
   /** The options that ask for more than the default. */
   readonly given: readonly Name[];
@@ -41,7 +43,7 @@ const ESTIMATORS: Record<EstimatorRequest["kind"], Kind> = {
   penalty: {
     title: "a penalty",
     own: [["l1Ratio"], "Give lasso as well."],
-    lacks: [["cluster", "se", "anova"], "A penalised fit has no errors or tests."],
+    lacks: [["cluster", "se", "anova", "test", "effects"], "A penalised fit has no errors or tests."],
   },
   "two-stage": {
     title: "instruments",
@@ -88,7 +90,9 @@ export function settle(options: FitOptions): Settings {
   else if (given.includes("seed"))
     refuse("seed", "a fit with no cross-validation", "It decides the folds, so give cv as well.");
   const split = folds === undefined ? undefined : { folds, seed: options.seed ?? 1 };
-  return { estimator, covariance, level: options.level ?? 0.95, anova: options.anova ?? false, split, given };
+  const { level = 0.95, anova = false, effects = false, test } = options;
+  const hypotheses = test === undefined ? undefined : [test].flat();
+  return { estimator, covariance, level, anova, hypotheses, effects, split, given };
 }
 
 function estimatorRequest(options: FitOptions): EstimatorRequest {

@@ -1,6 +1,8 @@
 import type { Summary } from "../accumulate/summary.ts";
+import { checkOptions } from "../core/options.ts";
 import type { Source } from "../data/source.ts";
-import type { Model } from "../model/model.ts";
+import { Model } from "../model/model.ts";
+import { SCORE_RULES, type Score, type ScoreOptions } from "../model/score.ts";
 import { carryOut } from "../run/pass.ts";
 import type { FitOptions, SummaryOptions } from "./options.ts";
 import { type Analysis, planAnalysis, planFit, planSummary } from "./plan.ts";
@@ -27,4 +29,10 @@ export function summarizeSource(
   options: SummaryOptions = {},
 ): Promise<Summary> {
   return carryOut(planSummary(source, formula, options));
+}
+
+/** `model.score` on an open source. */
+export async function scoreSource(model: Model, source: Source, options: ScoreOptions = {}): Promise<Score> {
+  checkOptions(options, SCORE_RULES);
+  return carryOut(Model.planScore(model, source, options));
 }

@@ -124,6 +124,8 @@ export function addFitFlags(command: Command): Command {
     .option("--lags <n>", "how far apart in time Newey-West errors let rows be correlated", parseNumber)
     .option("--level <level>", "the level of confidence intervals (default: 0.95)", parseNumber)
     .option("--anova", "add the sequential analysis of variance")
+    .option("--test <hypothesis>", 'test such as "a = b", or a whole term; may be repeated', collect)
+    .option("--effects", "add each predictor's average effect, and slopes by level")
     .option("--diagnostics", "add VIF, Durbin-Watson and Breusch-Pagan")
     .optionsGroup("Penalties and validation:")
     .option("--ridge <lambda|cv|1se>", "a ridge penalty; cv or 1se chooses it", parsePenalty)

@@ -10,6 +10,7 @@ type Loader = () => Promise<{ define(command: Command): void }>;
 const COMMANDS: readonly (readonly [name: string, summary: string, load: Loader])[] = [
   ["fit", "fit a model and print its table", () => import("./fit.ts")],
   ["predict", "predict from a saved model", () => import("./predict.ts")],
+  ["score", "judge a saved model on rows that it has not seen", () => import("./score.ts")],
   ["plot", "draw the data, the fit, its diagnostics or the descent", () => import("./plot.ts")],
   ["describe", "show a file's first rows, and figures for each column", () => import("./describe.ts")],
   ["summarize", "add rows up into a small summary that fit can merge", () => import("./summarize.ts")],

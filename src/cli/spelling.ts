@@ -4,7 +4,6 @@ import { type OptionUse, respell } from "../core/advice.ts";
 const RENAMED = new Map([
   ["onRows", "--rows"],
   ["start", "--theta"],
-  ["tests", "--test"],
 ]);
 
 export function flagOf(option: string): string {

@@ -42,10 +42,10 @@ export function dependenciesOf(problem: Problem, given: Solution, absorbed?: Abs
   });
 }
 
-/** The kept predictors that are not identified by themselves: without one, some aliased column would have a coefficient. */
-export function entangledColumns(problem: Problem, given: Solution): Set<number> {
+/** For each aliased column, the share of each column, itself included, in the combination that is zero. */
+export function dependencyShares(problem: Problem, given: Solution): Map<number, Map<number, number>> {
   const { solution, aliased } = aliasedIn(given);
-  if (aliased.length === 0) return new Set();
+  if (aliased.length === 0) return new Map();
   const { kept, keptLengths, inverse, decomposition, basis, columns } = solution;
   const noise = new Noise(problem);
   const negligible = aliased.map((column) => {
@@ -55,10 +55,22 @@ export function entangledColumns(problem: Problem, given: Solution): Set<number>
     const rounding = noise.of(orthogonalColumn(decomposition, basis.vectors, column));
     return 1e-7 * lengthOf(parts) + 10 * rounding + 1e-24 * noise.gross(columns.predictors[column].vector);
   });
-  const isEntangled = (column: number) => {
-    // The length of the part of this column that no other kept one spans.
-    const own = 1 / lengthOf(loadingsOf(solution, inverse, column));
-    return aliased.some((other, at) => Math.abs(entry(inverse, column, other)) * own > negligible[at]);
-  };
-  return new Set(kept.filter(isEntangled));
+  // The length of the part of each column that no other kept one spans.
+  const own = kept.map((column) => 1 / lengthOf(loadingsOf(solution, inverse, column)));
+  return new Map(
+    aliased.map((column, index) => {
+      const involved = kept.filter(
+        (other, at) => Math.abs(entry(inverse, other, column)) * own[at] > negligible[index],
+      );
+      return [column, new Map([...involved, column].map((other) => [other, entry(inverse, other, column)]))];
+    }),
+  );
+}
+
+/** The kept predictors that are not identified by themselves: without one, some aliased column would have a coefficient. */
+export function entangledColumns(problem: Problem, solution: Solution): Set<number> {
+  const shares = dependencyShares(problem, solution);
+  return new Set(
+    [...shares.values()].flatMap((own) => [...own.keys()].filter((column) => !shares.has(column))),
+  );
 }

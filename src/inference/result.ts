@@ -86,6 +86,23 @@ export interface FirstStage {
   readonly conditionalF?: Figure;
 }
 
+export interface HypothesisTest {
+  readonly hypothesis: string;
+  readonly fStatistic: Figure;
+  readonly df: number;
+  readonly dfResidual: number;
+  readonly pValue: Figure;
+  /** For a single restriction: its left side less its right, and the error of that. */
+  readonly estimate?: Figure;
+  readonly stdError?: Figure;
+}
+
+/** A column's average slope, or a level's average difference from the reference, named as its coefficient is. */
+export interface Effect extends Omit<Coefficient, "identified"> {
+  /** The level whose rows are averaged over; empty for all rows. */
+  readonly at: Readonly<Record<string, string>>;
+}
+
 export interface Clusters {
   readonly column: string;
   readonly count: number;
@@ -147,6 +164,8 @@ export interface FitResult {
   readonly penalty?: PenaltyRecord;
   readonly crossValidation?: CrossValidation;
   readonly anova?: readonly AnovaRow[];
+  readonly tests?: readonly HypothesisTest[];
+  readonly effects?: readonly Effect[];
   readonly diagnostics?: Diagnostics;
 }
 

@@ -1,4 +1,5 @@
 // The Wald test of q restrictions d = Rθ − r = 0: F = dᵀ V⁻¹ d / q, where V is the covariance of d.
+import { LeastsqError } from "../core/error.ts";
 import type { Sparse } from "../core/extended.ts";
 import { dot, range, sum } from "../core/numbers.ts";
 import { choleskyWithin } from "../wasm/cholesky.ts";
@@ -50,12 +51,21 @@ export function testRestrictions(equation: Equation, restrictions: readonly Spar
   const independent = range(rows.length).filter((row) => pivots[row] > 0);
   const orthogonal = combineRows(
     combined,
-    independent.map((row) => sparseRow(lower, row)),
+    rows.map((_, row) => sparseRow(lower, row)),
   );
+  for (const row of range(rows.length).filter((other) => pivots[other] === 0)) {
+    const gross = sum(
+      rows.map((_, other) => Math.abs(entry(lower, row, other) * entry(combined, other, last))),
+    );
+    if (Math.abs(entry(orthogonal, row, last)) <= 1e-9 * gross) continue;
+    throw new LeastsqError("BAD_USAGE", "The restrictions contradict one another.", {
+      remedy: "Test them separately.",
+    });
+  }
   const statistic = waldStatistic(
     equation,
-    independent.map((_, row) => loadingsOf(solution, orthogonal, row)),
-    independent.map((_, row) => entry(orthogonal, row, last)),
+    independent.map((row) => loadingsOf(solution, orthogonal, row)),
+    independent.map((row) => entry(orthogonal, row, last)),
   );
   return fTest(statistic, independent.length, testDf(equation));
 }

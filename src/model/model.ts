@@ -1,6 +1,6 @@
 import { batchRowsFor } from "../accumulate/first-pass.ts";
 import { Summary, withoutFitRoles } from "../accumulate/summary.ts";
-import { LeastsqError } from "../core/error.ts";
+import { LeastsqError, type Warning } from "../core/error.ts";
 import { checkOptions, isOneOf } from "../core/options.ts";
 import { printable, quote } from "../core/text.ts";
 import type { Matrix, TableData } from "../data/memory.ts";
@@ -12,21 +12,32 @@ import { anovaTable } from "../inference/anova.ts";
 import { covarianceMatrix, inflationFactors } from "../inference/coefficients.ts";
 import { type Comparison, compareFits } from "../inference/compare.ts";
 import { type Fitted, hasInference, requirePlain } from "../inference/fitted.ts";
+import { testHypothesis } from "../inference/hypothesis-test.ts";
 import type {
   AnovaRow,
   Diagnostics,
   FitResult,
+  HypothesisTest,
   Interval,
   ModelColumn,
   PathPoint,
 } from "../inference/result.ts";
-import { carryOutSync } from "../run/pass.ts";
+import { type AnySource, carryOutSync, type Plan } from "../run/pass.ts";
 import { type FixedEffect, listFixedEffects } from "./absorbed-effects.ts";
+import { extrapolationWarnings } from "./extrapolation.ts";
 import { newRowSource } from "./new-rows.ts";
 import { PATH_RULES, type PathOptions, penaltyPath } from "./path.ts";
-import { INTERVAL_RULES, type IntervalOptions, type Predictions, Predictor } from "./predictor.ts";
+import {
+  INTERVAL_RULES,
+  type IntervalOptions,
+  PREDICTION_RULES,
+  type Predictions,
+  Predictor,
+  type ScaleOptions,
+} from "./predictor.ts";
 import { formatTable } from "./print.ts";
 import { type SavedModel, saveModel } from "./saved/save-model.ts";
+import { planScore, SCORE_RULES, type Score, type ScoreOptions } from "./score.ts";
 import { type Findings, writeResult } from "./write-result.ts";
 
 export const SCALE_RULE = isOneOf("std", "range", "none");
@@ -129,9 +140,9 @@ export class Model extends WithResult {
     return [...listFixedEffects(this.#fitted)];
   }
 
-  /** One number a row, on the scale of the formula's left side; NaN where a predictor is missing. */
-  predict(data: TableData | Matrix, options: CellOptions = {}): number[] {
-    checkOptions(options, CELL_RULES);
+  /** One number a row, by default on the scale of the formula's left side; NaN where a predictor is missing. */
+  predict(data: TableData | Matrix, options: ScaleOptions & CellOptions = {}): number[] {
+    checkOptions(options, { ...PREDICTION_RULES, ...CELL_RULES });
     const values: number[] = [];
     for (const { fit } of this.#predictions(data, options)) for (const value of fit) values.push(value);
     return values;
@@ -146,6 +157,35 @@ export class Model extends WithResult {
         intervals.push({ fit: fit[row], lower: lower[row], upper: upper[row] });
     }
     return intervals;
+  }
+
+  /** A warning for each predictor in which some of these rows lie outside the fitted range. */
+  checkRange(data: TableData | Matrix, options: CellOptions = {}): Warning[] {
+    checkOptions(options, CELL_RULES);
+    return extrapolationWarnings(this.#fitted, this.columns, newRowSource(this.#fitted, data, options));
+  }
+
+  /** How well the model predicts rows whose responses are known. */
+  score(data: TableData, options: ScoreOptions & CellOptions = {}): Score {
+    checkOptions(options, { ...SCORE_RULES, ...CELL_RULES });
+    return carryOutSync(Model.planScore(this, newRowSource(this.#fitted, data, options), options));
+  }
+
+  /** @internal */
+  static planScore(model: Model, source: AnySource, options: ScoreOptions): Plan<Score> {
+    return planScore(Model.fitted(model), Model.predictor(model), () => model.toJSON(), source, options);
+  }
+
+  /**
+   * The Wald test of a linear hypothesis, with the fit's kind of errors.
+   *
+   * @example
+   * model.test("a = b");
+   * model.test("a = 0, b = 1");
+   * model.test("factor(year)");
+   */
+  test(hypothesis: string): HypothesisTest {
+    return testHypothesis(this.#fitted, hypothesis);
   }
 
   /** Of the coefficients that are not aliased, with the fit's kind of standard errors. */

@@ -26,8 +26,17 @@ import {
 } from "../inference/row-math.ts";
 import { type Arena, withKernel } from "../wasm/algebra.ts";
 import { buildMatrix, type ExtendedMatrix } from "../wasm/matrix.ts";
+import { responseScale } from "./response-scale.ts";
 
-export interface IntervalOptions {
+export interface ScaleOptions {
+  /**
+   * The default, "formula", is the scale of the formula's left side. "response" undoes a transform such as log or
+   * sqrt, which estimates the median response and not its mean.
+   */
+  readonly scale?: "formula" | "response";
+}
+
+export interface IntervalOptions extends ScaleOptions {
   /** For the mean response, or for one new observation (of weight 1). The default is "confidence". */
   readonly interval?: "confidence" | "prediction";
   /** The default is the level of the fit. */
@@ -39,7 +48,10 @@ export const LEVEL_RULE = isNumber(
   (level) => level > 0 && level < 1,
 );
 
+export const PREDICTION_RULES: Rules<ScaleOptions> = { scale: isOneOf("formula", "response") };
+
 export const INTERVAL_RULES: Rules<IntervalOptions> = {
+  ...PREDICTION_RULES,
   interval: isOneOf("confidence", "prediction"),
   level: LEVEL_RULE,
 };
@@ -108,7 +120,13 @@ export class Predictor {
       if (as !== "number" || type === "text")
         return { name, type: "levels", levels: [...(columns.levels[factor] ?? [])] };
       const atom = design.atomOf(name);
-      return { name, type, min: moments.extents.min[atom], max: moments.extents.max[atom] };
+      // A column that only a condition reads has no atom, and so no known range.
+      return {
+        name,
+        type,
+        min: moments.extents.min[atom] ?? -Infinity,
+        max: moments.extents.max[atom] ?? Infinity,
+      };
     });
   }
 
@@ -128,10 +146,35 @@ export class Predictor {
   }
 
   /** The batch's first columns are `inputs`; more may follow. Rows with a missing predictor get NaN. */
-  predict(
+  predict(batch: Batch, inputs: readonly number[], options: IntervalOptions = {}): Predictions {
+    const found = this.#predict(batch, inputs, options);
+    if (options.scale !== "response") return found;
+    const { design } = this.#fitted;
+    const { undo } = responseScale(design.atoms[design.response.atom].expression);
+    const [fit, lower, upper] = [found.fit, found.lower, found.upper].map((values) => values?.map(undo));
+    for (const values of [fit, lower, upper]) if (values) refuseOverflow(values, batch);
+    const isFalling = undo(2) < undo(1);
+    return { fit: fit as Float64Array, lower: isFalling ? upper : lower, upper: isFalling ? lower : upper };
+  }
+
+  /** The responses of a batch whose columns are `inputs` and then `known`, and its frequencies if those are among them. */
+  observe(batch: Batch, inputs: readonly number[], known: readonly number[]) {
+    const { design } = this.#fitted;
+    return withKernel((arena) => {
+      const rows = this.#loadRows(arena, batch, [...inputs, ...known], known);
+      const take = (column: number) => spread(arena.take(column, rows.count), rows, batch.length);
+      const isCounted = design.frequency !== undefined && rows.atoms[design.frequency] !== 0;
+      return {
+        observed: take(rows.atoms[design.response.atom]),
+        frequencies: isCounted ? take(rows.frequency) : undefined,
+      };
+    });
+  }
+
+  #predict(
     batch: Batch,
     inputs: readonly number[],
-    { interval, level = this.#fitted.level }: IntervalOptions = {},
+    { interval, level = this.#fitted.level }: IntervalOptions,
   ): Predictions {
     const fitted = this.#fitted;
     const { unit } = fitted.columns.response;
@@ -154,13 +197,11 @@ export class Predictor {
       );
       const fit = combineFeatures(arena, block, this.#hypothesis);
       for (let row = 0; row < fit.length; row++) {
-        fit[row] = fit[row] * unit + (effects ? effects[row] : 0);
-        if (Number.isFinite(fit[row])) continue;
-        throw new LeastsqError("BAD_VALUE", "The prediction is too large for a double.", {
-          place: rows.locate(row),
-          remedy: "Check this row's values: they are far outside the fitted data.",
-        });
+        const value = fit[row] * unit + (effects ? effects[row] : 0);
+        // These rows are complete, so a NaN is the difference of two overflows.
+        fit[row] = Number.isNaN(value) ? Infinity : value;
       }
+      refuseOverflow(fit, rows);
       const place = (values: Float64Array) => spread(values, rows, batch.length);
       if (!errors) return { fit: place(fit) };
       const lower = projectFeatures(arena, block, errors);
@@ -177,13 +218,18 @@ export class Predictor {
   }
 
   /** The rows that have the needed inputs and the `extra` ones. */
-  #load(arena: Arena, batch: Batch, inputs: readonly number[], extra: readonly number[]) {
-    const { design, moments } = this.#fitted;
+  #loadRows(arena: Arena, batch: Batch, inputs: readonly number[], extra: readonly number[]): UsableRows {
+    const { design } = this.#fitted;
     const columns: (Column | undefined)[] = design.inputs.map(() => undefined);
     inputs.forEach((input, position) => {
       if (position < this.#needed.length || extra.includes(input)) columns[input] = batch.columns[position];
     });
-    const rows = loadRows(arena, design, batch, columns);
+    return loadRows(arena, design, batch, columns);
+  }
+
+  #load(arena: Arena, batch: Batch, inputs: readonly number[], extra: readonly number[]) {
+    const { design, moments } = this.#fitted;
+    const rows = this.#loadRows(arena, batch, inputs, extra);
     return {
       rows,
       block: describeBlock(arena, design, rows, moments.frame, findStrata(design, rows, moments.strata)),
@@ -252,4 +298,13 @@ export class Predictor {
     this.#errors = featureLoadings(fitted, fitted.solution, (loadings) => errorVector(fitted, loadings));
     return this.#errors;
   }
+}
+
+function refuseOverflow(values: Float64Array, rows: Pick<Rows, "locate">): void {
+  const row = Math.max(values.indexOf(Infinity), values.indexOf(-Infinity));
+  if (row < 0) return;
+  throw new LeastsqError("BAD_VALUE", "The prediction is too large for a double.", {
+    place: rows.locate(row),
+    remedy: "Check this row's values: they are far outside the fitted data.",
+  });
 }

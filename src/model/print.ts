@@ -1,5 +1,5 @@
 import { countOf, formatCount, formatNumber, printable } from "../core/text.ts";
-import type { Figure, FitResult, Test } from "../inference/result.ts";
+import type { Coefficient, Figure, FitResult, Test } from "../inference/result.ts";
 
 /**
  * A p-value to three digits. One that is too small for a double is still not shown as zero.
@@ -17,6 +17,8 @@ export function formatTable(result: FitResult): string {
     [printable(result.formula)],
     alignColumns(coefficientRows(result)),
     figureLines(result),
+    alignColumns(effectRows(result)),
+    alignColumns(testRows(result)),
     alignColumns(anovaRows(result)),
     diagnosticLines(result),
     alignColumns(inflationRows(result)),
@@ -52,27 +54,61 @@ export function alignColumns(rows: readonly (readonly string[])[]): string[] {
   );
 }
 
-export function coefficientRows({ coefficients, level, aliased, digits }: FitResult): string[][] {
-  const tested = coefficients.some(({ stdError }) => stdError !== null);
+function inferenceHeadings(level: number): string[] {
   const tail = 50 * (1 - level);
-  const inference = ["Std. error", "t", "p", `${formatNumber(tail)}%`, `${formatNumber(100 - tail)}%`];
-  const dropped = new Set(aliased);
+  return ["Std. error", "t", "p", `${formatNumber(tail)}%`, `${formatNumber(100 - tail)}%`];
+}
+
+function inferenceCells({ stdError, statistic, pValue, confLow, confHigh }: Coefficient): string[] {
+  return [
+    formatNumber(stdError),
+    formatNumber(statistic, 4),
+    formatPValue(pValue),
+    formatNumber(confLow),
+    formatNumber(confHigh),
+  ];
+}
+
+export function coefficientRows({ coefficients, level, aliased, digits }: FitResult): string[][] {
+  const isTested = coefficients.some(({ stdError }) => stdError !== null);
   const isMarked = coefficients.some(({ identified }) => identified === false);
-  const rows = coefficients.map(
-    ({ term, estimate, stdError, statistic, pValue, confLow, confHigh, identified }) => {
-      if (estimate === null && dropped.has(term)) return [term, "aliased"];
-      const tests = [
-        formatNumber(stdError),
-        formatNumber(statistic, 4),
-        formatPValue(pValue),
-        formatNumber(confLow),
-        formatNumber(confHigh),
-      ];
-      const mark = isMarked ? [identified === false ? "not identified" : ""] : [];
-      return [term, formatNumber(estimate, digits), ...(tested ? tests : []), ...mark];
-    },
-  );
-  return [["Term", "Estimate", ...(tested ? inference : []), ...(isMarked ? ["Note"] : [])], ...rows];
+  const dropped = new Set(aliased);
+  const rows = coefficients.map((coefficient) => {
+    const { term, estimate, identified } = coefficient;
+    if (estimate === null && dropped.has(term)) return [term, "aliased"];
+    const mark = isMarked ? [identified === false ? "not identified" : ""] : [];
+    return [term, formatNumber(estimate, digits), ...(isTested ? inferenceCells(coefficient) : []), ...mark];
+  });
+  return [
+    ["Term", "Estimate", ...(isTested ? inferenceHeadings(level) : []), ...(isMarked ? ["Note"] : [])],
+    ...rows,
+  ];
+}
+
+export function effectRows({ effects, level }: FitResult): string[][] {
+  if (!effects) return [];
+  const rows = effects.map((effect) => {
+    const where = Object.entries(effect.at).map(([name, label]) => `, where ${name} is ${label}`);
+    const cells =
+      effect.estimate === null
+        ? ["not identified"]
+        : [formatNumber(effect.estimate), ...inferenceCells(effect)];
+    return [effect.term + where.join(""), ...cells];
+  });
+  return [["Average effect of", "Estimate", ...inferenceHeadings(level)], ...rows];
+}
+
+export function testRows({ tests }: FitResult): string[][] {
+  if (!tests) return [];
+  const rows = tests.map(({ hypothesis, df, fStatistic, pValue, estimate, stdError }) => [
+    hypothesis,
+    formatCount(df),
+    formatNumber(fStatistic, 5),
+    formatPValue(pValue),
+    ...(estimate === undefined ? [] : [formatNumber(estimate), formatNumber(stdError)]),
+  ]);
+  const hasSingle = rows.some(({ length }) => length > 4);
+  return [["Hypothesis", "df", "F", "p", ...(hasSingle ? ["Difference", "Std. error"] : [])], ...rows];
 }
 
 export function figureLines(result: FitResult): string[] {

@@ -1,6 +1,7 @@
 import type { SummaryContents } from "../accumulate/summary.ts";
 import { type Warning, warning } from "../core/error.ts";
 import { countOf, formatCount, formatNumber, quote, quoteList } from "../core/text.ts";
+import { monthWarnings } from "../design/months.ts";
 import type { DescentRecord } from "../estimate/descent.ts";
 import { type Fitted, hasInference } from "../inference/fitted.ts";
 import type { FitResult } from "../inference/result.ts";
@@ -38,6 +39,7 @@ function* rowWarnings(fitted: Fitted): Iterable<Warning> {
     );
   }
   yield* fitted.notes;
+  yield* monthWarnings(fitted.design, fitted.columns.levels);
   if (zeroWeight > 0) yield warning("ZERO_WEIGHTS", `${countOf(zeroWeight, "row")} of weight 0 left out.`);
 }
 

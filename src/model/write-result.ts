@@ -5,21 +5,24 @@ import { coefficientTable, digitsNeeded } from "../inference/coefficients.ts";
 import { standardErrorsOf, testDf } from "../inference/covariance.ts";
 import { standardErrors } from "../inference/errors.ts";
 import type { Fitted } from "../inference/fitted.ts";
+import { testHypothesis } from "../inference/hypothesis-test.ts";
 import type { FitResult, PenaltyRecord } from "../inference/result.ts";
 import { fitStatistics, squaresOf } from "../inference/statistics.ts";
 import { warningsOf } from "./warnings.ts";
 
 /** The parts of a result that were asked for beside the fit itself. */
-export type Findings = Pick<
-  FitResult,
-  "crossValidation" | "diagnostics" | "firstStage" | "sargan" | "wuHausman"
-> & {
+export interface Findings
+  extends Pick<
+    FitResult,
+    "crossValidation" | "diagnostics" | "firstStage" | "sargan" | "wuHausman" | "effects"
+  > {
   readonly anova?: boolean;
-};
+  readonly hypotheses?: readonly string[];
+}
 
 type Draft = { -readonly [Name in keyof FitResult]: FitResult[Name] };
 
-export function writeResult(fitted: Fitted, { anova, ...findings }: Findings): FitResult {
+export function writeResult(fitted: Fitted, { anova, hypotheses, ...findings }: Findings): FitResult {
   const { design, moments, omitted, estimator, estimate, solution, dfResidual } = fitted;
   const errors = standardErrors(fitted);
   const entangled = estimator.kind === "penalty" ? new Set<number>() : entangledColumns(fitted, solution);
@@ -53,6 +56,7 @@ export function writeResult(fitted: Fitted, { anova, ...findings }: Findings): F
   if (estimator.kind === "penalty") result.penalty = penaltyRecord(estimator);
   writeCovariance(result, fitted);
   if (anova) result.anova = anovaTable(fitted);
+  if (hypotheses) result.tests = hypotheses.map((hypothesis) => testHypothesis(fitted, hypothesis));
   for (const [name, value] of Object.entries(findings)) if (value) Object.assign(result, { [name]: value });
   result.warnings = warningsOf(fitted, result, squares);
   return result;

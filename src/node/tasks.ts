@@ -1,9 +1,13 @@
 import { momentsTask } from "../accumulate/first-pass.ts";
 import { countTask } from "../accumulate/folds.ts";
+import { groupRowsTask } from "../accumulate/groups/group-rows.ts";
 import { describeTask } from "../api/describe-task.ts";
 import type { Task } from "../data/source.ts";
 import { statisticsTask } from "../design/statistics.ts";
 import { secondPassTask } from "../inference/second-pass/task.ts";
+import { Model } from "../model/model.ts";
+import { loadModel } from "../model/saved/load-model.ts";
+import { type ScoreInput, scoreTask } from "../model/score.ts";
 import { rebuildPredictionTask } from "../output/prediction-lines.ts";
 
 const TASKS: Record<string, (input: never) => Task<unknown>> = {
@@ -11,7 +15,12 @@ const TASKS: Record<string, (input: never) => Task<unknown>> = {
   count: countTask,
   moments: momentsTask,
   "second-pass": secondPassTask,
+  "group-rows": groupRowsTask,
   describe: describeTask,
+  score(input: ScoreInput & { model: unknown }) {
+    const model = loadModel(input.model);
+    return { run: scoreTask(Model.fitted(model), Model.predictor(model), input) };
+  },
   "prediction-lines": rebuildPredictionTask,
 };
 

@@ -61,7 +61,7 @@ function headerLine(fields: readonly Field[], { interval, dialect }: TaskOptions
  * one line for each row. JSON has ",\n" and an object for each row; the caller drops the first comma.
  */
 function predictionTask(model: Model, options: TaskOptions): Task<Uint8Array> {
-  const { interval, level, json, dialect } = options;
+  const { interval, level, scale, json, dialect } = options;
   return {
     portable: {
       name: "prediction-lines",
@@ -74,6 +74,7 @@ function predictionTask(model: Model, options: TaskOptions): Task<Uint8Array> {
       const { fit, lower, upper } = Model.predictor(model).predict(batch, options.inputs, {
         interval,
         level,
+        scale,
       });
       const figures = lower && upper ? [fit, lower, upper] : [fit];
       return json

@@ -4,6 +4,7 @@ import { withinRows } from "../../estimate/absorb/within-rows.ts";
 import { withKernel } from "../../wasm/algebra.ts";
 import { BatchView, type ViewSetup } from "./batch-view.ts";
 import { clusterPart } from "./clustered.ts";
+import { featureSumsPart } from "./feature-sums.ts";
 import { figuresPart, samplePart } from "./figures.ts";
 import { neweyWestPart } from "./newey-west.ts";
 import { residualSumsPart } from "./residual-tests.ts";
@@ -14,6 +15,7 @@ const PART_MAKERS: Record<string, (view: BatchView, order: never) => unknown> = 
   clustered: clusterPart,
   "newey-west": neweyWestPart,
   "residual-tests": residualSumsPart,
+  "feature-sums": featureSumsPart,
   figures: figuresPart,
   sample: samplePart,
 };

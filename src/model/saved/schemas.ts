@@ -95,6 +95,21 @@ export function resultSchema() {
           "pValue",
         ]),
       ),
+      tests: v.array(
+        withFigures(
+          {
+            hypothesis: v.string(),
+            df: count(),
+            dfResidual: count(),
+            estimate: v.optional(figure()),
+            stdError: v.optional(figure()),
+          },
+          ["fStatistic", "pValue"],
+        ),
+      ),
+      effects: v.array(
+        withFigures({ term, at: v.record(v.string(), v.string()) }, [...interval, "statistic"]),
+      ),
       sargan: test,
       wuHausman: v.object({ ...test.entries, dfResidual: count() }),
       descent: v.object({
