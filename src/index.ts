@@ -7,6 +7,7 @@ export {
   describeSource,
 } from "./api/describe.ts";
 export { type FitRowsOptions, fitRows, type RowStream } from "./api/fit-rows.ts";
+export { fitBy, type GroupOptions } from "./api/groups.ts";
 export { analyze, diagnose, fit, type RowDiagnosis, summarize } from "./api/memory.ts";
 export { type OnlineFit, type OnlineOptions, online } from "./api/online.ts";
 export type { FitOptions, SummaryOptions } from "./api/options.ts";
@@ -50,6 +51,7 @@ export type {
 } from "./inference/result.ts";
 export type { RowFigures, RowSample } from "./inference/row-figures.ts";
 export type { FixedEffect } from "./model/absorbed-effects.ts";
+export { type GroupFit, GroupFits, type GroupLabel, type GroupResult } from "./model/group-fits.ts";
 export { compareModels, Model } from "./model/model.ts";
 export type { PathOptions } from "./model/path.ts";
 export type { IntervalOptions } from "./model/predictor.ts";

@@ -34,7 +34,11 @@ export function estimate(
   const { design, moments } = contents;
   const { split, level, anova, hypotheses } = settings;
   const request = settleFor(design, settings);
-  if (moments.n === 0) throw tooFewRows(contents, "There are no rows to fit", "Check the data.");
+  if (moments.n === 0) {
+    const remedy =
+      contents.omitted.excluded > 0 ? "Check the subset: text is compared exactly." : "Check the data.";
+    throw tooFewRows(contents, "There are no rows to fit", remedy);
+  }
   checkWeights(contents);
   const problem = prepare(contents);
   const solution = solve(problem);

@@ -1,7 +1,9 @@
 import { setImmediate } from "node:timers/promises";
 import type { FitOptions } from "../api/options.ts";
+import { listFixedEffects } from "../model/absorbed-effects.ts";
+import { Model } from "../model/model.ts";
 import { checkOutputs, writeTogether } from "../node/output.ts";
-import { csvNumber } from "../output/csv-line.ts";
+import { csvLine, csvNumber } from "../output/csv-line.ts";
 import type { Outcome } from "./fitting.ts";
 
 const FIGURES = [
@@ -18,16 +20,17 @@ export interface OutputFlags {
   readonly save?: string;
   readonly report?: string;
   readonly rows?: string;
+  readonly fixedEffects?: string;
 }
 
 /** Runs `fit`, and writes the files that the flags ask for: all of them, or none. */
 export function writeOutputs(
   inputs: readonly string[],
-  { save, report, rows }: OutputFlags,
+  { save, report, rows, fixedEffects }: OutputFlags,
   fit: (onRows: FitOptions["onRows"]) => Promise<Outcome>,
 ): Promise<Outcome> {
   checkOutputs(
-    [save, report, rows].filter((path) => path !== undefined),
+    [save, report, rows, fixedEffects].filter((path) => path !== undefined),
     inputs,
   );
   return writeTogether(async (open) => {
@@ -37,6 +40,7 @@ export function writeOutputs(
       const page = renderReport(outcome);
       open(report)(page);
     }
+    if (fixedEffects !== undefined) writeFixedEffects(outcome.model, open(fixedEffects));
     if (save !== undefined) open(save)(`${JSON.stringify(outcome.model)}\n`);
     return outcome;
   });
@@ -57,4 +61,15 @@ function rowWriter(open: () => (text: string) => void): FitOptions["onRows"] {
     write(text);
     return setImmediate();
   };
+}
+
+function writeFixedEffects(model: Model, write: (text: string) => void): void {
+  let text = "term,level,estimate,set\n";
+  for (const { term, level, estimate, set } of listFixedEffects(Model.fitted(model))) {
+    text += `${csvLine([term, level])},${csvNumber(estimate)},${set}\n`;
+    if (text.length < 2 ** 16) continue;
+    write(text);
+    text = "";
+  }
+  write(text);
 }

@@ -2,14 +2,22 @@ import type { Command } from "commander";
 import { READ_RULES } from "../data/read-options.ts";
 import { formatTable } from "../model/print.ts";
 import { usage } from "./failure.ts";
+import type { EachFlags } from "./fit-each.ts";
 import type { OutputFlags } from "./fit-outputs.ts";
 import { analyzeInputs, fitInputs, fitOptions, type Outcome } from "./fitting.ts";
-import { addExamples, addFitFlags, addReadFlags, type ModelFlags, parseOutputPath } from "./flags.ts";
+import {
+  addExamples,
+  addFitFlags,
+  addReadFlags,
+  collect,
+  type ModelFlags,
+  parseNumber,
+  parseOutputPath,
+} from "./flags.ts";
 import { inputPaths } from "./inputs.ts";
 import { print, printJson, printWarnings } from "./terminal.ts";
 
-interface FitFlags extends ModelFlags, OutputFlags {
-  readonly json?: boolean;
+interface FitFlags extends EachFlags, OutputFlags {
   readonly db?: string;
   readonly table?: string;
   readonly where?: string;
@@ -21,7 +29,7 @@ export function define(command: Command): void {
       "Fit a linear model and print its table. Files may be delimited text, JSON, JSON Lines, Parquet or " +
         "xlsx, gzipped or not, or what summarize wrote. Columns of a file without a header are x1, x2, …, y.",
     )
-    .argument("[files...]", "data files or summaries; - or none for standard input")
+    .argument("[files...]", "data files, folders or summaries; - or none for standard input")
     .optionsGroup("Output:")
     .option("--json", "print JSON instead of the table")
     .option("--save <model.json>", "save the model, for predict and compare", parseOutputPath)
@@ -31,6 +39,11 @@ export function define(command: Command): void {
       parseOutputPath,
     )
     .option("--rows <out.csv>", "write each row's fitted value, residual and influence", parseOutputPath)
+    .option("--fixed-effects <out.csv>", "write the estimated effect of each absorbed level", parseOutputPath)
+    .option("--format <format>", "with --by: text (default) or csv")
+    .optionsGroup("Many fits:")
+    .option("--by <column>", "fit each group of rows by itself; may be repeated", collect)
+    .option("--window <n>", "fit each run of this many rows, and print them as CSV", parseNumber)
     .optionsGroup("Fitting inside a database, instead of files:")
     .option("--db <url>", "postgres://user@host/database or trino://user@host:port/catalog/schema")
     .option("--table <name>", "the table or view")
@@ -40,19 +53,23 @@ export function define(command: Command): void {
     "fit houses.csv",
     'fit houses.csv -f "log(price) ~ poly(area, 2) + district" --se hc3 --save model.json',
     "fit ex1data1.txt --method descent --alpha 0.01 --iterations 1500 --scale none",
+    'fit wages.csv -f "log(wage) ~ union | worker + year" --cluster worker',
+    'fit houses.csv -f "price ~ area" --by district --format csv',
     "fit houses.csv --lasso cv --report report.html",
     'fit --db postgres://analyst@localhost/sales --table houses -f "price ~ area"',
   ]);
 }
 
 async function fit(files: readonly string[], flags: FitFlags): Promise<void> {
-  const { db, save, report, rows } = flags;
+  const { db, save, report, rows, fixedEffects } = flags;
   if (db === undefined && (flags.table ?? flags.where) !== undefined) {
     throw usage("--table and --where are for a database.", "Add --db, or leave them out.");
   }
   const paths = db === undefined ? inputPaths(files) : files;
+  if (flags.by) return (await import("./fit-each.ts")).fitGroups(paths, flags);
+  if (flags.window !== undefined) return (await import("./fit-each.ts")).fitWindows(paths, flags);
   const run = (onRows?: ModelFlags["onRows"]) => fitModel(paths, { ...flags, onRows });
-  const writesFiles = (save ?? report ?? rows) !== undefined;
+  const writesFiles = (save ?? report ?? rows ?? fixedEffects) !== undefined;
   const { model } = await (writesFiles
     ? (await import("./fit-outputs.ts")).writeOutputs(paths, flags, run)
     : run());

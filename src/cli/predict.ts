@@ -14,7 +14,7 @@ import { type LineOptions, predictionText } from "../output/prediction-lines.ts"
 import { usage } from "./failure.ts";
 import { addExamples, addOutputFlag, addReadFlags, collect, parseNumber, type ReadFlags } from "./flags.ts";
 import { inputPaths, withSource } from "./inputs.ts";
-import { print, printableLines, printMessage, printWarnings, STANDARD_OUTPUT } from "./terminal.ts";
+import { printData, printMessage, printWarnings, STANDARD_OUTPUT } from "./terminal.ts";
 import { typedRows } from "./typed-rows.ts";
 
 interface Flags extends ReadFlags, LineOptions {
@@ -65,9 +65,7 @@ async function predict(modelPath: string, files: readonly string[], flags: Flags
   const write = async (source: Source | SyncSource) => {
     const pieces = predictionText(model, source, { interval, level, scale, json });
     if (output !== STANDARD_OUTPUT) await writeAtomic(output, pieces);
-    else
-      for await (const piece of pieces)
-        print(toTerminal ? printableLines(Buffer.from(piece).toString()) : piece);
+    else for await (const piece of pieces) printData(piece);
     return source.warnings();
   };
   const typed = at && typedRows(at, reading);

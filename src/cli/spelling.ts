@@ -3,6 +3,7 @@ import { type OptionUse, respell } from "../core/advice.ts";
 /** The library's options whose flags have other names. */
 const RENAMED = new Map([
   ["onRows", "--rows"],
+  ["fonts", "--font"],
   ["start", "--theta"],
 ]);
 

@@ -1,3 +1,4 @@
+import { fstatSync } from "node:fs";
 import type { Warning } from "../core/error.ts";
 import { printable } from "../core/text.ts";
 import { ioError } from "../node/io-error.ts";
@@ -16,6 +17,11 @@ export function print(content: Piece): void {
   } catch (error) {
     throw ioError(error, "written", "standard output");
   }
+}
+
+/** Output for other programs, which holds users' text as it is. On a terminal, control characters are escaped. */
+export function printData(content: Piece): void {
+  print(fstatSync(1).isCharacterDevice() ? printableLines(Buffer.from(content).toString()) : content);
 }
 
 export function printJson(value: unknown): void {

@@ -1,8 +1,8 @@
 import type { SummaryContents } from "../accumulate/summary.ts";
 import { type Warning, warning } from "../core/error.ts";
 import { countOf, formatCount, formatNumber, quote, quoteList } from "../core/text.ts";
-import { monthWarnings } from "../design/months.ts";
 import type { DescentRecord } from "../estimate/descent.ts";
+import { featureLengths } from "../estimate/noise.ts";
 import { type Fitted, hasInference } from "../inference/fitted.ts";
 import type { FitResult } from "../inference/result.ts";
 import type { Squares } from "../inference/statistics.ts";
@@ -23,6 +23,7 @@ export function warningsOf(fitted: Fitted, result: Omit<FitResult, "warnings">, 
   return [
     ...rowWarnings(fitted),
     ...aliasWarnings(fitted, result),
+    ...absorbingWarnings(fitted),
     ...fitWarnings(fitted, squares),
     ...errorWarnings(fitted, result),
     ...instrumentWarnings(result),
@@ -39,7 +40,6 @@ function* rowWarnings(fitted: Fitted): Iterable<Warning> {
     );
   }
   yield* fitted.notes;
-  yield* monthWarnings(fitted.design, fitted.columns.levels);
   if (zeroWeight > 0) yield warning("ZERO_WEIGHTS", `${countOf(zeroWeight, "row")} of weight 0 left out.`);
 }
 
@@ -63,6 +63,19 @@ function* aliasWarnings(
       `Nearly aliased: ${names}. The last digits of the data decide these coefficients.`,
     );
   }
+}
+
+/** What the effects leave of a column has a relative error of about (its floor / its length)². */
+function* absorbingWarnings({ design, within }: Fitted): Iterable<Warning> {
+  if (!within) return;
+  const lengths = featureLengths(within.gram);
+  const faint = design.features.monomials.flatMap(({ atoms }, feature) => {
+    const share = within.floors[feature] / lengths[feature];
+    return atoms.length === 1 && share > 1e-4 && share < 0.1 ? [design.atoms[atoms[0]].label] : [];
+  });
+  if (faint.length === 0) return;
+  const message = `Nearly aliased: ${quoteList(faint)}. The effects leave so little of each that its last digits decide the fit.`;
+  yield warning("NEARLY_ALIASED", message);
 }
 
 function* fitWarnings(fitted: Fitted, { total, explained }: Squares): Iterable<Warning> {

@@ -1,11 +1,14 @@
 import type { Summary } from "../accumulate/summary.ts";
 import { type DataArguments, readArguments } from "../api/arguments.ts";
+import { GROUP_RULES, type GroupOptions, planFitBy } from "../api/groups.ts";
 import { FIT_RULES, type FitOptions, SUMMARY_RULES, type SummaryOptions } from "../api/options.ts";
 import type { Analysis } from "../api/plan.ts";
 import { analyzeSource, fitSource, summarizeSource } from "../api/source.ts";
 import { checkOptions, pickOptions, type Rules } from "../core/options.ts";
 import type { Source } from "../data/source.ts";
+import type { GroupFits } from "../model/group-fits.ts";
 import type { Model } from "../model/model.ts";
+import { carryOut } from "../run/pass.ts";
 import { FILE_RULES, type FileOptions, openFiles } from "./files.ts";
 import type { FileInput } from "./origins.ts";
 import { parallelSource } from "./parallel.ts";
@@ -50,6 +53,18 @@ export function analyzeFile(...given: FileArguments<FitOptions>): Promise<Analys
  */
 export function summarizeFile(...given: FileArguments<SummaryOptions>): Promise<Summary> {
   return withFiles(given, SUMMARY_RULES, summarizeSource);
+}
+
+/**
+ * `fitBy` on files: a fit for each group, in one pass over rows in any order.
+ *
+ * @example
+ * const fits = await fitFileBy("sales.csv", "units ~ price", { by: "store" });
+ */
+export function fitFileBy(...given: FileArguments<GroupOptions>): Promise<GroupFits> {
+  return withFiles(given, GROUP_RULES, (source, formula, options) =>
+    carryOut(planFitBy(source, formula, options)),
+  );
 }
 
 /**
