@@ -15,7 +15,7 @@ const DOUBTFUL = -2;
 
 /** Orthogonal columns shorter than these shares of what went into them are left to the full solver. */
 const TRUSTED_PREDICTOR = 1e-7;
-const TRUSTED_RESIDUAL = 1e-9;
+const TRUSTED_RESIDUAL = 1e-8;
 /** The same against the unshifted columns, where the rounding of the data may be all that is left. */
 const TRUSTED_DATA = 1e-11;
 /** Below this share, the full solver would call the column aliased too. */

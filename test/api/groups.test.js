@@ -47,6 +47,11 @@ function expectAlike(actual, wanted, path = "") {
   } else expect(actual, path).toBe(wanted);
 }
 
+/** The digits to print depend on the shifts, and a group's may be those of its first row. */
+function comparable({ result: { digits: _, warnings, ...result } }) {
+  return { ...result, warnings: warnings.map(({ code }) => code) };
+}
+
 function expectFresh(data, formula, options = {}) {
   const fits = fitBy(data, formula, { ...options, by: "id" });
   expect(fits.size).toBe(new Set(data.map(({ id }) => id)).size);
@@ -66,9 +71,7 @@ function expectFresh(data, formula, options = {}) {
     }));
     expectAlike(figures, { n: fresh.n, rSquared: fresh.rSquared, coefficients });
     const model = fits.get(group.id);
-    const codes = ({ warnings }) =>
-      warnings.map(({ code }) => code).filter((code) => code !== "MISSING_CELLS");
-    expectAlike({ ...model.result, warnings: codes(model) }, { ...fresh.result, warnings: codes(fresh) });
+    expectAlike(comparable(model), comparable(fresh));
     expect(model.columns).toEqual(fresh.columns);
   }
 }
@@ -170,6 +173,25 @@ describe("a group that cannot be fitted has a reason, and the rest go on", () =>
     expect(() => fits.get("sum")).toThrow(/no model for "sum".*singular/);
     const messages = fits.warnings.map(({ message }) => message).join(" ");
     expect(messages).toMatch(/Dropped 1 row with no value.*5 of 6 groups could not/);
+  });
+
+  test("a column of zeros is seen to be aliased under very uneven weights", () => {
+    const { uniform, normal } = seeded(4);
+    const data = Array.from({ length: 1200 }, (_, row) => {
+      const place = Math.floor(row / 200);
+      const g = place % 2 ? "q" : "p";
+      return {
+        id: row % 200,
+        g,
+        a: g === "q" || place === 2 ? 0 : normal(),
+        w: (place === 0 || place === 4 ? 1e-6 : 1e5) * uniform(),
+        y: normal(),
+      };
+    });
+    const problems = [...fitBy(data, "y ~ 0 + g:a", { by: "id", weights: "w" })].map(
+      ({ problem }) => problem,
+    );
+    expect(problems.filter((problem) => !/singular|too uneven/.test(problem))).toEqual([]);
   });
 
   test("a first row that is far out and weighs nothing never gives a wrong number", () => {

@@ -15,6 +15,8 @@ export interface GroupStratum {
   readonly labels: readonly string[];
 }
 
+/** The solver allows for this much more rounding than an extended sum has. */
+const HARMLESS = 64;
 /** A sum of squares has 31 digits, and moving its shift may cancel 16 of them. */
 const MOST_CANCELLED = 1e16;
 
@@ -32,7 +34,7 @@ export function strataOfSets(design: Design, occurring: readonly GroupStratum[])
   return strata;
 }
 
-/** The moments of one group's rows, in the frame that a fit of them alone would choose. */
+/** The moments of one group's rows, as a rule in the frame that a fit of them alone would choose. */
 export function groupMoments(
   design: Design,
   records: Records,
@@ -57,8 +59,17 @@ export function groupMoments(
   const asAdded = { n: records.n(group), logWeights, extents, frame: own, strata, gram };
   const frame = chooseFrame(extents, design.weights !== undefined);
   const moments = { ...asAdded, frame, gram: restate(design, asAdded, frame, strata) };
-  checkDigits(design, asAdded, moments);
-  return moments;
+  const cancelled = cancellation(design, asAdded, moments);
+  if (cancelled <= HARMLESS) return moments;
+  // The solver judges rounding by the features' lengths, so it must see the lengths that the sums were rounded at.
+  if (cancelled <= MOST_CANCELLED) return asAdded;
+  throw new LeastsqError(
+    "BAD_VALUE",
+    "This group's weights or values are too uneven to be fitted with the others.",
+    {
+      remedy: "Fit its rows on their own.",
+    },
+  );
 }
 
 /** On a stratum's rows, each feature is zero or one of the monomials. */
@@ -94,24 +105,17 @@ function gramOf(
 }
 
 /**
- * A group is shifted and scaled by its first rows. That can go wrong only if they weigh next to nothing and lie far
- * from the rest, or if later values are hundreds of orders of magnitude larger.
+ * The most that any sum of squares shrinks when the shifts move from a group's first row to its means. It is large if
+ * that row weighs little and lies far out, and NaN if later values were so much larger that they overflowed.
  */
-function checkDigits(design: Design, before: Moments, after: Moments): void {
-  for (const [monomial, { atoms }] of design.features.monomials.entries()) {
+function cancellation({ features }: Design, before: Moments, after: Moments): number {
+  const ratios = features.monomials.map(({ atoms }, monomial) => {
     const gain = atoms.reduce(
       (product, atom) => product * (before.frame.scale[atom] / after.frame.scale[atom]),
       1,
     );
     const squares = entry(before.gram, monomial, monomial);
-    if (squares === 0 || squares * gain * gain < MOST_CANCELLED * entry(after.gram, monomial, monomial))
-      continue;
-    throw new LeastsqError(
-      "BAD_VALUE",
-      "This group's weights or values are too uneven to be fitted with the others.",
-      {
-        remedy: "Fit its rows on their own.",
-      },
-    );
-  }
+    return squares === 0 ? 0 : (squares * gain * gain) / Math.abs(entry(after.gram, monomial, monomial));
+  });
+  return Math.max(...ratios);
 }
