@@ -64,6 +64,7 @@ export function addRows(
     }
     for (let effect = 0; effect < effects; effect++) {
       const codes = load<usize>(places + (usize(effect) << 2)) + (usize(start) << 2);
+      fetch(records, recordBytes, codes, stageBytes, count);
       addStaged(
         records,
         recordBytes,
@@ -122,6 +123,21 @@ function stageFeature(
     v128.store64_lane(target + at + stageBytes, high, 1);
     v128.store64_lane(target + at + stageBytes, low, 1, 16);
   }
+}
+
+const FETCHED = memory.data(4, 4);
+
+/** Reads the records of rows that lie far apart before they are needed, so that their misses in the cache overlap. */
+function fetch(records: usize, recordBytes: usize, codes: usize, bytes: usize, rows: i32): void {
+  const last = codes + (usize(rows - 1) << 2);
+  if (usize(abs(load<i32>(codes) - load<i32>(last))) * recordBytes < 1 << 18) return;
+  let bits = 0;
+  for (let code = codes; code <= last; code += 4) {
+    const record = records + load<usize>(code) * recordBytes;
+    bits |= load<i32>(record) | load<i32>(record + bytes - 4);
+  }
+  // The compiler would drop loads whose values are never used.
+  store<i32>(FETCHED, bits);
 }
 
 /** Low parts that grew unchecked would lose digits, so they are carried whenever a level's count has no bit of `mask`. */

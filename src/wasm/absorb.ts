@@ -28,6 +28,14 @@ interface Kernel extends Heap {
     operations: Address,
     operationCount: number,
   ): void;
+  subtractEffects(
+    columns: Address,
+    columnBytes: number,
+    width: number,
+    effects: Address,
+    levels: Address,
+    rows: number,
+  ): void;
   useGraph(starts: Address, others: Address, width: number, weights: Address, lows: Address): void;
   multiply(out: Address, x: Address, leads: number): void;
   start(

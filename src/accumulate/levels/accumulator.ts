@@ -2,7 +2,8 @@
 // and they are added to their levels in order, which also keeps the bits independent of the threads.
 
 import { lookUp } from "../../data/keys/arrays.ts";
-import type { KeyPart } from "../../data/keys.ts";
+import { type KeyPart, keyPart } from "../../data/keys.ts";
+import type { Column } from "../../data/source.ts";
 import type { Design } from "../../design/design.ts";
 import type { Rows } from "../../design/load-batch.ts";
 import { findStrata, type RowStrata } from "../../design/strata.ts";
@@ -10,8 +11,9 @@ import type { Arena } from "../../wasm/algebra.ts";
 import { entry } from "../../wasm/matrix.ts";
 import type { Moments } from "../moments.ts";
 import type { CombinationTable } from "./combinations.ts";
+import { LevelDirectory } from "./directory.ts";
 import { conversion, featureCount, type Layout, plainLayout, widthFor } from "./layout.ts";
-import { absorbedKeys, combinationTable, LevelDirectory, type LevelSums } from "./level-sums.ts";
+import { combinationTable, finishLevelSums, type LevelSums } from "./level-sums.ts";
 import { identity, Records } from "./records.ts";
 
 /** A batch's rows, as `LevelAccumulator` takes them. They borrow nothing and can pass between threads. */
@@ -30,7 +32,7 @@ export function levelRows(arena: Arena, design: Design, rows: Rows): LevelRows {
   const copy = (column: number) => (column ? arena.take(column, rows.count) : undefined);
   return {
     count: rows.count,
-    keys: absorbedKeys(design, rows),
+    keys: design.absorbed.map(({ inputs }) => keyPart(inputs.map((input) => rows.keys[input] as Column))),
     atoms: rows.atoms.map((column, atom) => (used.has(atom) ? copy(column) : undefined)),
     weights: copy(rows.weights),
     frequency: copy(rows.frequency),
@@ -47,7 +49,7 @@ const STAGED_ROWS = 128;
 export class LevelAccumulator {
   readonly #design: Design;
   readonly #directory: LevelDirectory;
-  readonly #combinations: CombinationTable;
+  readonly #combinations?: CombinationTable;
   #records?: Records;
   #layout?: Layout;
   /** Indicators take slots as they appear, so that a new one moves none of the others. */
@@ -71,17 +73,14 @@ export class LevelAccumulator {
     const records = this.#records as Records;
     records.growTo(this.#directory.count);
     this.#addRows(records, codes, rows, slots, layout);
-    this.#combinations.add({ count: rows.count, codes, rows: rows.frequency, weights: rows.weights });
+    this.#combinations?.add({ count: rows.count, codes, rows: rows.frequency, weights: rows.weights });
   }
 
   /** Ends the accumulation. `moments` are those of all the rows. */
   total(moments: Moments): LevelSums {
-    return {
-      layout: this.#layout ?? plainLayout(this.#design, moments),
-      records: this.#records?.finish() ?? new Float64Array(),
-      effects: this.#directory.finish(),
-      combinations: this.#combinations.finish(),
-    };
+    const layout = this.#layout ?? plainLayout(this.#design, moments);
+    const records = this.#records?.finish() ?? new Float64Array();
+    return finishLevelSums(layout, records, this.#directory, this.#combinations, this.#design);
   }
 
   /** Restating every level is slow, so the layout stays for as long as its frame and its room will do. */
@@ -152,7 +151,7 @@ export class LevelAccumulator {
     ]);
     const places = codes.map((levels, effect) => {
       const address = arena.reserve(levels.length / 2);
-      writePlaces(arena.integers.subarray(address / 4), this.#directory.places[effect], levels);
+      this.#directory.place(effect, levels, arena.integers.subarray(address / 4));
       return address;
     });
     arena.kernel.addRows(
@@ -170,8 +169,4 @@ export class LevelAccumulator {
       arena.zeros(STAGED_ROWS * widthFor(monomials.length)),
     );
   }
-}
-
-function writePlaces(out: Int32Array, places: Int32Array, levels: Int32Array): void {
-  for (let row = 0; row < levels.length; row++) out[row] = places[levels[row]];
 }

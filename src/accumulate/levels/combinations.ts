@@ -45,8 +45,7 @@ export class CombinationTable {
   add(added: Combinations): void {
     this.#makeRoom(this.#count + added.count);
     const before = this.#count;
-    if (this.#codes.length === 1) this.#addUp(added, this.#openLevels(added.codes[0]), before);
-    else if (this.#index) {
+    if (this.#index) {
       const places = this.#index.place(this.#codes, added.codes, added.count);
       this.#count = this.#index.count;
       this.#addUp(added, places, before);
@@ -63,7 +62,7 @@ export class CombinationTable {
   }
 
   finish(): Combinations {
-    if (!this.#index && this.#codes.length > 1 && this.#count <= SLACK) this.#startIndex();
+    if (!this.#index && this.#count <= SLACK) this.#startIndex();
     return this.#contents();
   }
 
@@ -88,15 +87,6 @@ export class CombinationTable {
     if (!this.weighted) return;
     this.#weights = withRoom(this.#weights, room);
     this.#lows = withRoom(this.#lows, room);
-  }
-
-  /** With one effect, a combination is a level. */
-  #openLevels(levels: Int32Array): Int32Array {
-    const [own] = this.#codes;
-    let count = this.#count;
-    for (let at = 0; at < levels.length; at++) for (; count <= levels[at]; count++) own[count] = count;
-    this.#count = count;
-    return levels;
   }
 
   /** Appends the combinations. Where many repeat the one before, each such run becomes one entry. */

@@ -1,14 +1,12 @@
-import { LeastsqError } from "../../core/error.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { formatCount } from "../../core/text.ts";
-import { lookUp, withRoom } from "../../data/keys/arrays.ts";
-import { KeyIndex, type KeyPart, keyPart } from "../../data/keys.ts";
+import { lookUp } from "../../data/keys/arrays.ts";
+import { type KeyPart, keyPart } from "../../data/keys.ts";
 import type { Column } from "../../data/source.ts";
-import type { Design, Key } from "../../design/design.ts";
+import type { Design } from "../../design/design.ts";
 import type { Rows } from "../../design/load-batch.ts";
 import { type Combinations, CombinationTable } from "./combinations.ts";
-import { type Basis, conversion, type Layout, plainLayout } from "./layout.ts";
-import { Records } from "./records.ts";
+import { type EffectLevels, LevelDirectory } from "./directory.ts";
+import { type Basis, conversion, type Layout, placeOf, plainLayout } from "./layout.ts";
+import { identity, Records } from "./records.ts";
 
 /** What absorbing needs beside the moments: DᵀWX and DᵀWD, where D holds the indicators of the levels. */
 export interface LevelSums {
@@ -19,58 +17,7 @@ export interface LevelSums {
   readonly combinations: Combinations;
 }
 
-export interface EffectLevels {
-  /** Row i is level i. */
-  readonly keys: KeyPart;
-  /** Each level's record. */
-  readonly places: Int32Array;
-}
-
-/** An empty index of an effect's levels. */
-function levelIndex({ label, inputs }: Key): KeyIndex {
-  const most = LIMITS.absorbedLevels;
-  const exceeded = () =>
-    new LeastsqError("LIMIT", `This absorbed effect has more than ${formatCount(most)} levels.`, {
-      place: { column: label },
-      remedy: "Absorb a coarser column, or fit the data in parts.",
-    });
-  return new KeyIndex(inputs.length, { most, exceeded });
-}
-
-/** Numbers the levels of every effect, and gives each a record, as they appear. */
-export class LevelDirectory {
-  /** Levels of all the effects together. */
-  count = 0;
-  readonly #indices: KeyIndex[];
-  readonly places: Int32Array[];
-
-  constructor({ absorbed }: Design) {
-    this.#indices = absorbed.map(levelIndex);
-    this.places = absorbed.map(() => new Int32Array(0));
-  }
-
-  /** For each effect, the level of each key. */
-  add(keys: readonly KeyPart[]): Int32Array[] {
-    return this.#indices.map((index, effect) => {
-      const known = index.count;
-      const codes = index.add(keys[effect]);
-      const { count } = index;
-      const places = withRoom(this.places[effect], count);
-      for (let level = known; level < count; level++) places[level] = this.count++;
-      this.places[effect] = places;
-      return codes;
-    });
-  }
-
-  finish(): EffectLevels[] {
-    return this.#indices.map((index, effect) => ({
-      keys: index.toPart(),
-      places: this.places[effect].subarray(0, index.count),
-    }));
-  }
-}
-
-/** Where each of the records of `sums` goes, given for each effect where each level goes. */
+/** Where each record of `sums` goes, given where each level goes. Unused records are zeros, and can go anywhere. */
 export function destinations(
   { effects, records, layout }: LevelSums,
   targets: readonly Int32Array[],
@@ -82,13 +29,55 @@ export function destinations(
   return byRecord;
 }
 
-/** The rows' keys, for each absorbed effect. */
+/** The rows' keys, for each absorbed effect. Columns of numbers are borrowed from the batch. */
 export function absorbedKeys(design: Design, rows: Rows): KeyPart[] {
-  return design.absorbed.map(({ inputs }) => keyPart(inputs.map((input) => rows.keys[input] as Column)));
+  return design.absorbed.map(({ inputs }) =>
+    inputs.flatMap((input) => {
+      const column = rows.keys[input] as Column;
+      return column instanceof Float64Array ? [column] : keyPart([column]);
+    }),
+  );
 }
 
-export function combinationTable(design: Design): CombinationTable {
-  return new CombinationTable(design.absorbed.length, design.weights !== undefined);
+/** With one effect there is no table to keep: a combination is a level. */
+export function combinationTable({ absorbed, weights }: Design): CombinationTable | undefined {
+  return absorbed.length > 1 ? new CombinationTable(absorbed.length, weights !== undefined) : undefined;
+}
+
+export function finishLevelSums(
+  layout: Layout,
+  records: Float64Array,
+  directory: LevelDirectory,
+  table: CombinationTable | undefined,
+  design: Design,
+): LevelSums {
+  const effects = directory.finish();
+  if (table) return { layout, records, effects, combinations: table.finish() };
+  const { places } = effects[0];
+  const column = (place: number) => columnOf(records, layout.width, places, place);
+  const weights = design.weights !== undefined && {
+    weights: column(placeOf(1)),
+    lows: column(placeOf(1) + 2),
+  };
+  const combinations = {
+    count: places.length,
+    codes: [identity(places.length)],
+    rows: column(0),
+    ...weights,
+  };
+  return { layout, records, effects, combinations };
+}
+
+/** One double from each of some records. */
+export function columnOf(
+  records: Float64Array,
+  width: number,
+  places: Int32Array,
+  offset: number,
+): Float64Array {
+  const values = new Float64Array(places.length);
+  for (let level = 0; level < values.length; level++) values[level] = records[places[level] * width + offset];
+  return values;
 }
 
 /** The level sums of several sets of rows together. `merged` is the merge of their moments. */
@@ -99,7 +88,7 @@ export function mergeLevelSums(design: Design, parts: readonly LevelSums[], merg
   const table = combinationTable(design);
   for (const part of parts.filter(({ combinations }) => combinations.count > 0)) {
     const levels = directory.add(part.effects.map(({ keys }) => keys));
-    const targets = levels.map((own, effect) => lookUp(directory.places[effect], own));
+    const targets = levels.map((own, effect) => directory.place(effect, own, new Int32Array(own.length)));
     records.growTo(directory.count);
     records.add(
       destinations(part, targets),
@@ -108,7 +97,7 @@ export function mergeLevelSums(design: Design, parts: readonly LevelSums[], merg
       conversion(design, part.layout, layout),
     );
     const codes = levels.map((own, effect) => lookUp(own, part.combinations.codes[effect]));
-    table.add({ ...part.combinations, codes });
+    table?.add({ ...part.combinations, codes });
   }
-  return { layout, records: records.finish(), effects: directory.finish(), combinations: table.finish() };
+  return finishLevelSums(layout, records.finish(), directory, table, design);
 }

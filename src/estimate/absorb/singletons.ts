@@ -1,4 +1,4 @@
-import type { LevelSums } from "../../accumulate/levels/level-sums.ts";
+import { columnOf, type LevelSums } from "../../accumulate/levels/level-sums.ts";
 
 /** A singleton is a row that is alone in one of its levels. Its effect fits it exactly, so it tells nothing. */
 export interface Singletons {
@@ -17,7 +17,7 @@ export interface Singletons {
 /** Dropping one singleton can make another, so this goes on until none is left. */
 export function findSingletons({ layout, records, effects, combinations }: LevelSums): Singletons {
   const { count, codes } = combinations;
-  const rows = effects.map(({ places }) => rowsByLevel(records, layout.width, places));
+  const rows = effects.map(({ places }) => columnOf(records, layout.width, places, 0));
   const levels = effects.map(({ places }) => places.length);
   const found = { combinations: [] as number[], effects: [] as number[], dropped: new Uint8Array(count) };
   if (!rows.some((counts) => counts.includes(1))) return { ...found, rows, levels };
@@ -43,12 +43,6 @@ export function findSingletons({ layout, records, effects, combinations }: Level
     }
   }
   return { ...found, rows, levels };
-}
-
-function rowsByLevel(records: Float64Array, width: number, places: Int32Array): Float64Array {
-  const rows = new Float64Array(places.length);
-  for (let level = 0; level < rows.length; level++) rows[level] = records[places[level] * width];
-  return rows;
 }
 
 function exclusiveOrs(codes: Int32Array, levels: number): Int32Array {

@@ -9,6 +9,7 @@ import type { Strata } from "../../design/features.ts";
 import type { Frame } from "../../design/frame.ts";
 import { pickRows, type Rows, type UsableRows } from "../../design/load-batch.ts";
 import { findStrata } from "../../design/strata.ts";
+import { levelArena } from "../../wasm/absorb.ts";
 import type { Arena } from "../../wasm/algebra.ts";
 import type { SolvedEffect } from "./absorb.ts";
 
@@ -30,13 +31,14 @@ export function withinRows(
   frame: Frame,
   strata: Strata,
 ): (arena: Arena, rows: UsableRows) => WithinBatch {
-  let indices: KeyIndex[] | undefined;
+  let held: HeldEffects | undefined;
   const size = featureCount(design, { strata });
-  let room = new Float64Array(0);
+
   const unspanned = range(solved.length).filter((effect) => solved[effect].values);
   return (arena, given) => {
     const keys = absorbedKeys(design, given);
-    indices ??= solved.map((effect) => KeyIndex.from(effect.keys));
+    held ??= hold(solved);
+    const { indices, own, addresses, top } = held;
     let codes = indices.map((index, effect) => index.find(keys[effect]));
     const picks = keptRows(design, solved, given, codes);
     let rows = given;
@@ -50,11 +52,23 @@ export function withinRows(
       };
     }
     const { count } = rows;
-    if (room.length < size * count) room = new Float64Array(size * count);
-    const columns = range(size).map((feature) => room.subarray(feature * count, (feature + 1) * count));
+    own.top = top;
+    // An odd number of lines keeps the columns out of one another's places in the cache.
+    const stride = 8 * (Math.ceil(count / 8) | 1);
+    const room = own.reserve(stride * (size + 1));
+    const levels = unspanned.map((effect) => own.putIntegers(codes[effect]));
+    const columns = range(size).map((feature) => own.view(room + 8 * stride * feature, count));
     fillFeatures(columns, arena, design, rows, frame, strata);
-    for (const effect of unspanned)
-      subtractEffects(columns, solved[effect].values as Float64Array, codes[effect]);
+    unspanned.forEach((effect, at) => {
+      own.kernel.subtractEffects(
+        room + 8 * stride,
+        8 * stride,
+        size - 1,
+        addresses[effect],
+        levels[at],
+        count,
+      );
+    });
     const [only] = unspanned;
     return {
       rows,
@@ -66,6 +80,15 @@ export function withinRows(
           : undefined,
     };
   };
+}
+
+type HeldEffects = ReturnType<typeof hold>;
+
+/** The effects are too many to copy for each batch, so they stay in a kernel of their own. */
+function hold(solved: readonly SolvedEffect[]) {
+  const own = levelArena();
+  const addresses = solved.map(({ values }) => (values ? own.put(values) : 0));
+  return { indices: solved.map(({ keys }) => KeyIndex.from(keys)), own, addresses, top: own.top };
 }
 
 /** The rows that are not singletons, unless that is all of them. A singleton is a row with a level that was dropped. */
@@ -108,13 +131,19 @@ function fillFeatures(
   const { monomials, families } = design.features;
   const { count } = rows;
   const offsets = design.features.offsets(strata);
-  columns[0].fill(1);
+  if (families.length > 0) columns[0].fill(1);
   for (const column of columns.slice(monomials.length)) column.fill(0);
   for (let feature = 1; feature < monomials.length; feature++) {
     const { atoms, parent } = monomials[feature];
     const atom = atoms[atoms.length - 1];
     const source = arena.view(rows.atoms[atom], count);
-    multiplyShifted(columns[feature], columns[parent], source, frame.shift[atom], 1 / frame.scale[atom]);
+    multiplyShifted(
+      columns[feature],
+      parent > 0 ? columns[parent] : undefined,
+      source,
+      frame.shift[atom],
+      1 / frame.scale[atom],
+    );
   }
   const { indices } = findStrata(design, rows, strata);
   families.forEach(({ set, monomial }, family) => {
@@ -125,30 +154,11 @@ function fillFeatures(
 
 function multiplyShifted(
   out: Float64Array,
-  parent: Float64Array,
+  parent: Float64Array | undefined,
   values: Float64Array,
   shift: number,
   gain: number,
 ) {
-  for (let row = 0; row < out.length; row++) out[row] = parent[row] * ((values[row] - shift) * gain);
-}
-
-/** A level's effects lie side by side, so taking four columns at a time makes the most of each trip to memory. */
-function subtractEffects(columns: readonly Float64Array[], effects: Float64Array, levels: Int32Array): void {
-  const width = columns.length - 1;
-  let first = 0;
-  for (; first + 4 <= width; first += 4) {
-    const [a, b, c, d] = columns.slice(first + 1);
-    for (let row = 0; row < levels.length; row++) {
-      const at = levels[row] * width + first;
-      a[row] -= effects[at];
-      b[row] -= effects[at + 1];
-      c[row] -= effects[at + 2];
-      d[row] -= effects[at + 3];
-    }
-  }
-  for (; first < width; first++) {
-    const column = columns[first + 1];
-    for (let row = 0; row < levels.length; row++) column[row] -= effects[levels[row] * width + first];
-  }
+  for (let row = 0; row < out.length; row++) out[row] = (values[row] - shift) * gain;
+  if (parent) for (let row = 0; row < out.length; row++) out[row] *= parent[row];
 }
