@@ -90,6 +90,11 @@ test("an ambiguous or dirty column that is not used does no harm", async () => {
   expect(model.coefficients[1].estimate).toBeCloseTo(1.1, 12);
 });
 
+test.each(["°C", "año", "Größe"])("the Windows-1252 name %s is not taken for GBK", async (name) => {
+  const { coefficients } = await fitText(Buffer.from(CLEAN.replace("x", name), "latin1"));
+  expect(coefficients[1].term).toBe(name);
+});
+
 test("a level spelt NA is reported, and keep restores it", async () => {
   const content = "region,y\nEU,1\nEU,3\nAS,2\nAS,4\nNA,7\nNA,9\n";
   const { warnings } = await fitText(content);
