@@ -1,46 +1,79 @@
-import { defineConfig, type UserConfig } from "tsdown";
-import { embedDecoders } from "./scripts/embed-decoders.js";
+import { defineConfig, type TsdownPlugin, type UserConfig } from "tsdown";
 import { licenses } from "./scripts/licenses.js";
+import { embedWebAssembly, importWebAssembly } from "./scripts/webassembly.js";
 
-const library: UserConfig = {
-  entry: {
-    index: "src/index.ts",
-    node: "src/node/index.ts",
-    worker: "src/node/worker.ts",
-    formats: "src/read/index.ts",
-    course: "src/course/index.ts",
-    plot: "src/output/plot/index.ts",
-    charts: "src/output/plot/charts.ts",
-    report: "src/output/report/index.ts",
-    sql: "src/sql/index.ts",
-  },
+const PORTABLE = {
+  index: "src/index.ts",
+  formats: "src/read/index.ts",
+  course: "src/course/index.ts",
+  plot: "src/output/plot/index.ts",
+  charts: "src/output/plot/charts.ts",
+  report: "src/output/report/index.ts",
+  sql: "src/sql/index.ts",
+};
+const ENTRIES = { ...PORTABLE, node: "src/node/index.ts" };
+
+const FONTS = ["ttf/DejaVuSans.ttf", "ttf/DejaVuSans-Bold.ttf", "LICENSE"];
+
+const shared: UserConfig = {
   // Chunks that browsers load must not import Node's modules.
   platform: "neutral",
   deps: { neverBundle: [/^node:/] },
   inputOptions: { resolve: { mainFields: ["module", "main"] } },
-  dts: true,
-  plugins: [embedDecoders(), licenses("licenses-library.txt")],
+  // The package's entry would compile WebAssembly of its own on loading, and only this decoder is used.
+  alias: { "hyparquet-compressors": "hyparquet-compressors/src/lz4.js" },
+  dts: false,
   logLevel: "error",
+};
+
+/** TypeScript tells a declaration's kind of module by its extension, so `require` gets a copy of each. */
+const typesForRequire: TsdownPlugin = {
+  name: "types for require",
+  generateBundle: {
+    order: "post",
+    handler(_options, bundle) {
+      for (const file of Object.values(bundle)) {
+        if (file.type !== "chunk" || !file.fileName.endsWith(".d.ts")) continue;
+        const source = file.code.replace(/"(\.\/[^"]+)\.js"/g, '"$1.cjs"');
+        this.emitFile({ type: "asset", fileName: file.fileName.replace(/ts$/, "cts"), source });
+      }
+    },
+  },
+};
+
+const modules: UserConfig = {
+  ...shared,
+  entry: ENTRIES,
+  dts: true,
+  plugins: [embedWebAssembly(), typesForRequire, licenses("licenses-library.txt")],
+  copy: FONTS.map((file) => ({ from: `node_modules/dejavu-fonts-ttf/${file}`, to: "dist/fonts" })),
+};
+
+const workerd: UserConfig = {
+  ...shared,
+  entry: PORTABLE,
+  outDir: "dist/workerd",
+  minify: { compress: true, mangle: { keepNames: { class: true, function: false } } },
+  plugins: importWebAssembly(),
 };
 
 function rewrite(id: RegExp, handler: (code: string) => string) {
   return { name: `rewrite ${id}`, transform: { filter: { id }, handler } };
 }
 
-/** The command is built apart, to start quickly: CommonJS, with all that a plain fit runs in one file. */
-const command: UserConfig = {
-  entry: { cli: "src/cli/bin.ts", "cli-worker": "src/node/worker.ts" },
+/**
+ * CommonJS is for the command, which starts sooner with it, and for loaders that cannot require an ES module.
+ * A worker loads one shared file, `engine`, and a plain fit one more, `start`.
+ */
+const commonjs: UserConfig = {
+  ...shared,
+  entry: { ...ENTRIES, cli: "src/cli/bin.ts", "leastsq-worker": "src/node/worker.ts" },
   format: "cjs",
   platform: "node",
-  dts: false,
-  logLevel: "error",
-  minify: true,
-  // Plot alone is hundreds of files.
-  deps: { alwaysBundle: [/^linkedom/, "@observablehq/plot"] },
+  minify: workerd.minify,
   plugins: [
-    embedDecoders(),
+    embedWebAssembly(),
     licenses("licenses-command.txt"),
-    rewrite(/src.node.pool\.ts$/, (code) => code.replace("./worker.js", "./cli-worker.cjs")),
     // Until V8 has compiled it, the portable loop takes longer than a small fit.
     rewrite(
       /src.wasm.base64\.ts$/,
@@ -57,7 +90,6 @@ const command: UserConfig = {
   outputOptions: {
     // import() would start the loader of ES modules, which takes longer than a small fit.
     dynamicImportInCjs: false,
-    chunkFileNames: "cli-[name]-[hash].cjs",
     codeSplitting: {
       groups: [
         { name: "engine", test: /src.(read.csv.piece-reader|accumulate.first-pass)\.ts$/, priority: 1 },
@@ -67,4 +99,4 @@ const command: UserConfig = {
   },
 };
 
-export default defineConfig([library, command]);
+export default defineConfig([modules, workerd, commonjs]);

@@ -1,9 +1,11 @@
 import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
+import { join } from "node:path";
+import { advice, option } from "../core/advice.ts";
 import { LeastsqError } from "../core/error.ts";
 import { checkOptions, isListOf, isNumber, type Rules } from "../core/options.ts";
 import { quoteList } from "../core/text.ts";
 import { ioError } from "./io-error.ts";
+import { packageFile } from "./package-file.ts";
 
 export interface PngOptions {
   /** Pixels of the PNG for each pixel of the SVG; 2 unless given. */
@@ -36,11 +38,7 @@ const TEXT = /<text\b([^>]*)>([^<]*)/g;
  */
 export async function toPng(svg: string, options: PngOptions = {}): Promise<Uint8Array> {
   checkOptions(options, PNG_RULES);
-  const { Resvg } = await import("@resvg/resvg-js");
-  const { resolve } = createRequire(import.meta.url);
-  const bundled = ["DejaVuSans", "DejaVuSans-Bold"].map((name) =>
-    resolve(`dejavu-fonts-ttf/ttf/${name}.ttf`),
-  );
+  const { Resvg, bundled } = await loadRenderer();
   const font = {
     fontFiles: [...bundled, ...(options.fonts ?? [])],
     defaultFontFamily: "DejaVu Sans",
@@ -65,7 +63,7 @@ export async function toPng(svg: string, options: PngOptions = {}): Promise<Uint
       "UNSUPPORTED",
       `No font on this machine can draw all of ${quoteList(pending, 3)}.`,
       {
-        remedy: "Install one, pass its file with --font (fonts in the library), or write an SVG.",
+        remedy: advice`Install one, pass its file with ${option("fonts")}, or write an SVG.`,
       },
     );
   }
@@ -75,6 +73,24 @@ export async function toPng(svg: string, options: PngOptions = {}): Promise<Uint
   return open(dressed, options.zoom ?? 2)
     .render()
     .asPng();
+}
+
+/** A bundler would fail on resvg's native binary, so its name is one that bundlers do not follow. */
+async function loadRenderer(name = "@resvg/resvg-js") {
+  const folder = packageFile("fonts");
+  if (!folder) {
+    throw new LeastsqError(
+      "UNSUPPORTED",
+      "A PNG needs fonts and a native renderer, which a bundle does not hold.",
+      {
+        remedy: "Mark leastsq as external in the bundler and install it beside the bundle, or write an SVG.",
+      },
+    );
+  }
+  const { Resvg }: typeof import("@resvg/resvg-js") = await import(
+    /* webpackIgnore: true */ /* @vite-ignore */ name
+  );
+  return { Resvg, bundled: ["DejaVuSans.ttf", "DejaVuSans-Bold.ttf"].map((file) => join(folder, file)) };
 }
 
 /** resvg passes over a font file that it cannot read, and says nothing. */

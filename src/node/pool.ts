@@ -1,8 +1,10 @@
 import { availableParallelism } from "node:os";
 import type { Worker } from "node:worker_threads";
+import { advice, option } from "../core/advice.ts";
 import { LeastsqError } from "../core/error.ts";
 import { checkAborted, type Job, THIS_THREAD, type Threads } from "../run/threads.ts";
 import { type Order, type Reply, unpackError } from "./messages.ts";
+import { packageFile } from "./package-file.ts";
 
 /** Each worker costs memory, and past this many the thread that merges their results is the limit. */
 const MOST_BY_DEFAULT = 8;
@@ -113,13 +115,10 @@ class Pool implements Threads {
   }
 
   async #start(order: Order): Promise<void> {
-    const { Worker } = await import("node:worker_threads");
+    const startWorker = await workerStarter();
     while (!this.#failure && this.#workers.length < this.count - 1) {
-      // The parent's flags, such as --input-type or a test runner's loaders, are not meant for this file.
-      const worker = new Worker(new URL("./worker.js", import.meta.url), {
-        execArgv: [],
-        resourceLimits: { maxYoungGenerationSizeMb: 8 },
-      });
+      const worker = startWorker();
+      if (!worker) break;
       worker.on("message", (reply: Reply) => this.#receive(worker, reply));
       worker.on("error", (error) => this.#fail(`A worker thread failed (${error.message}).`, error));
       worker.on("messageerror", (error) => this.#fail("A worker thread's reply was unreadable.", error));
@@ -141,7 +140,7 @@ class Pool implements Threads {
   }
 
   #fail(problem: string, cause?: unknown): void {
-    const remedy = "Pass --threads 1 (threads: 1 in the library) to work without them.";
+    const remedy = advice`Pass ${option("threads", 1)} to work without them.`;
     this.#failure ??= new LeastsqError("WORKER", problem, { remedy, cause });
     for (const run of this.#runs.values()) run.wake?.();
   }
@@ -153,6 +152,23 @@ class Pool implements Threads {
     });
     if (--this.#waiting === 0) for (const worker of this.#workers) worker.unref();
   }
+}
+
+/** The function gives undefined where no worker can start. Every item is then done on this thread. */
+async function workerStarter(): Promise<() => Worker | undefined> {
+  const { Worker } = await import("node:worker_threads");
+  // The ES modules use the CommonJS worker too, because it starts sooner.
+  const file = packageFile("leastsq-worker.cjs");
+  return () => {
+    if (!file) return undefined;
+    try {
+      // The parent's flags, such as --input-type or a test runner's loaders, are not meant for this file.
+      return new Worker(file, { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 8 } });
+    } catch {
+      // Node's permission model forbids workers unless they are allowed.
+      return undefined;
+    }
+  };
 }
 
 function leastBusy(run: Run): Worker | undefined {

@@ -1,132 +1,214 @@
-// Installs the package outside the checkout, as its users do. It needs git and the npm registry.
-import { execFileSync } from "node:child_process";
+// Packs what is built, installs it once, and runs the programs of consumers/ wherever JavaScript runs.
 import {
   cpSync,
   existsSync,
-  mkdirSync,
+  lstatSync,
   mkdtempSync,
   readdirSync,
   readFileSync,
+  renameSync,
   rmSync,
-  symlinkSync,
   writeFileSync,
 } from "node:fs";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { estimates, expectNear, manyRows, ROOT } from "../cli/run.js";
+import { installInto, npm, run } from "./install.js";
 
+const TOOLBOX = join(ROOT, "test/integration/toolbox");
+const PARQUET = ["snappy", "gzip-v2", "brotli", "lz4", "polars-zstd"].map((name) => `${name}.parquet`);
 const ENTRIES = Object.keys(JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8")).exports)
   .filter((entry) => !entry.endsWith(".json"))
   .map((entry) => join("leastsq", entry));
 
-const TYPED_PROGRAM = `
-${ENTRIES.map((entry, index) => `export * as entry${index} from "${entry}";`).join("\n")}
-import { fit, type Model } from "leastsq";
-import { fitFile } from "leastsq/node";
+const scratch = mkdtempSync(join(tmpdir(), "leastsq-package-"));
+const project = join(scratch, "project");
+const large = join(project, "large.csv");
+let tarball;
 
-const model: Model = fit({ x: [1, 2, 3, 4], y: [1, 3, 2, 5] }, "y ~ x");
-const predictions: number[] = model.predict([{ x: 5 }]);
-const { n } = await fitFile("node_modules/leastsq/examples/houses.csv", "price ~ .");
-// @ts-expect-error The types are real, not any.
-export const misuse = () => fit({ x: [1], y: [1] }, "y ~ x", { method: "newton" });
-console.log(JSON.stringify([predictions[0], n]));
-`;
-
-/** Preloaded into the command: reports each result that a worker sends back. */
-const WORKER_SPY = `
-process.on("worker", (worker) => worker.once("message", () => require("node:fs").writeFileSync("worked", "")));
-`;
-
-// Under `npm run`, these would point the inner npm back at the checkout.
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^npm_(package|config_local)/.test(name)),
-);
-const run = (cwd, program, ...words) =>
-  execFileSync(program, words, { cwd, env, encoding: "utf8", stdio: "pipe" });
-
-let scratch;
-let repository;
+const write = (name, text) => writeFileSync(join(project, name), text);
+const node = (line, cwd = project) => run(cwd, process.execPath, ...line.split(" "));
+const tool = (name, line) => run(project, join(TOOLBOX, "node_modules/.bin", name), ...line.split(" "));
+const tsc = (line) => node(`${join(ROOT, "node_modules/typescript/bin/tsc")} --strict ${line}`);
 
 beforeAll(() => {
-  scratch = mkdtempSync(join(tmpdir(), "leastsq-package-"));
-  // A copy of the working tree, so that uncommitted changes are tested and the checkout's dist/ is left alone.
-  repository = join(scratch, "repository");
-  const files = run(ROOT, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0");
-  for (const file of files) {
-    if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(repository, file));
-  }
-  run(repository, "git", "init");
-  run(repository, "git", "add", ".");
-  run(
-    repository,
-    "git",
-    "-c",
-    "user.name=test",
-    "-c",
-    "user.email=test@example.invalid",
-    "commit",
-    "-m",
-    "Copy",
-  );
+  npm(TOOLBOX, "install");
+  const packed = run(ROOT, "npm", "pack", "--silent", "--ignore-scripts", "--pack-destination", scratch);
+  tarball = join(scratch, packed.trim().split("\n").at(-1));
+  installInto(project, tarball);
+  cpSync(join(ROOT, "test/integration/consumers"), project, { recursive: true });
+  for (const name of PARQUET) cpSync(join(ROOT, "test/read/fixtures", name), join(project, name));
+  writeFileSync(large, manyRows(2_000_000));
 });
 
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
-function packed() {
-  symlinkSync(join(ROOT, "node_modules"), join(repository, "node_modules"));
-  return join(repository, run(repository, "npm", "pack", "--silent").trim().split("\n").at(-1));
-}
+test("the install, with every dependency, is under 20 MB", () => {
+  const folder = join(project, "node_modules");
+  const sizes = readdirSync(folder, { recursive: true }).map((name) => lstatSync(join(folder, name)).size);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(20e6);
+});
 
-describe.each([
-  ["npm pack", packed],
-  ["a git URL", () => `git+${pathToFileURL(repository)}`],
-])("installed from %s", (name, specifier) => {
-  let project;
-  const leastsq = (...words) => run(project, join(project, "node_modules/.bin/leastsq"), ...words);
+test("publint and arethetypeswrong find nothing", () => {
+  expect(tool("publint", `run ${tarball} --strict`)).toContain("All good!");
+  expect(tool("attw", `${tarball} --no-definitely-typed`)).toContain("No problems found");
+});
 
-  beforeAll(() => {
-    project = join(scratch, name);
-    mkdirSync(project);
-    writeFileSync(join(project, "package.json"), '{ "type": "module", "private": true }');
-    run(project, "npm", "install", "--no-audit", "--no-fund", "--prefer-offline", specifier());
-  });
+describe("the command", () => {
+  const leastsq = (line) => run(project, join(project, "node_modules/.bin/leastsq"), ...line.split(" "));
 
-  test("the command fits, predicts and draws", () => {
+  test("fits, predicts and draws", () => {
     const houses = "node_modules/leastsq/examples/houses.csv";
-    expectNear(
-      JSON.parse(leastsq("fit", houses, "--json", "--save", "model.json")).rSquared,
-      0.9130606846418,
-    );
-    expect(JSON.parse(leastsq("predict", "model.json", houses, "--json"))).toHaveLength(200);
-    leastsq("plot", "fit", houses, "-o", "fit.png");
+    expectNear(JSON.parse(leastsq(`fit ${houses} --json --save model.json`)).rSquared, 0.9130606846418);
+    expect(JSON.parse(leastsq(`predict model.json ${houses} --json`))).toHaveLength(200);
+    leastsq(`plot fit ${houses} -o fit.png`);
     expect(readFileSync(join(project, "fit.png"), "latin1").slice(1, 4)).toBe("PNG");
-    leastsq("course", "-o", "course");
+    leastsq("course -o course");
     expect(readdirSync(join(project, "course")).join()).toMatch(/\.html/);
   });
 
-  test("the types of the pictures need no DOM", () => {
-    writeFileSync(join(project, "pictures.ts"), 'export { fitPlot } from "leastsq/plot";');
-    const flags = "--strict --noEmit --module nodenext --lib es2023 pictures.ts".split(" ");
-    const types = ["--typeRoots", join(ROOT, "node_modules/@types"), "--types", "node"];
-    expect(
-      run(project, process.execPath, join(ROOT, "node_modules/typescript/bin/tsc"), ...flags, ...types),
-    ).toBe("");
-  });
-
-  test("threads work", () => {
-    writeFileSync(join(project, "large.csv"), manyRows(4_000_000));
-    writeFileSync(join(project, "spy.cjs"), WORKER_SPY);
-    const line = "-r ./spy.cjs node_modules/.bin/leastsq fit large.csv -f y~x --threads 2 --json";
-    expectNear(estimates(JSON.parse(run(project, process.execPath, ...line.split(" ")))), [1, 2]);
+  test("uses threads", () => {
+    write(
+      "spy.cjs",
+      'process.on("worker", (worker) => worker.once("message", () => require("node:fs").writeFileSync("worked", "")));',
+    );
+    const printed = node("-r ./spy.cjs node_modules/.bin/leastsq fit large.csv -f y~x --threads 2 --json");
+    expectNear(estimates(JSON.parse(printed)), [1, 2]);
     expect(existsSync(join(project, "worked"))).toBe(true);
   });
+});
 
-  test("every entry point has types, and runs", () => {
-    writeFileSync(join(project, "main.ts"), TYPED_PROGRAM);
-    const flags = "--strict --module nodenext --target es2023 main.ts".split(" ");
-    run(project, process.execPath, join(ROOT, "node_modules/typescript/bin/tsc"), ...flags);
-    expectNear(JSON.parse(run(project, process.execPath, "main.js")), [5.5, 200]);
+describe("every kernel and decoder runs", () => {
+  function expectAnswers(printed) {
+    const near = (value) => expect.closeTo(value, 6);
+    expect(JSON.parse(/\{.*\}/.exec(printed)[0])).toEqual({
+      fit: near(1.1),
+      absorbed: near(1.05),
+      loaded: near(12.5 + 2.5 * 1.05),
+      trend: near(5.5),
+      rolling: near(1),
+      csv: near(1.1),
+      gzip: near(1.1),
+      // The mean of 0, 1, 2³² − 1 and 7.
+      parquet: PARQUET.map(() => near((2 ** 32 + 7) / 4)),
+      pictures: ["<svg", "<!doctype"],
+    });
+  }
+
+  test("in Node", () => expectAnswers(node(`main.mjs ${PARQUET.join(" ")}`)));
+  test("in Bun", () => expectAnswers(tool("bun", `main.mjs ${PARQUET.join(" ")}`)));
+  test("in Deno", () => expectAnswers(tool("deno", `run --allow-read main.mjs ${PARQUET.join(" ")}`)));
+
+  test("in workerd, bundled as Wrangler bundles", () => {
+    const flags = "--bundle --format=esm --conditions=workerd,worker,browser --loader:.wasm=copy";
+    tool("esbuild", `workerd.mjs ${flags} --outdir=cloudflare`);
+    const binaries = readdirSync(join(project, "cloudflare")).filter((name) => name.endsWith(".wasm"));
+    write(
+      "workerd.capnp",
+      `using Workerd = import "/workerd/workerd.capnp";
+      const config :Workerd.Config = (services = [(name = "main", worker = (
+        compatibilityDate = "2025-06-01",
+        modules = [
+          (name = "workerd.js", esModule = embed "cloudflare/workerd.js"),
+          ${binaries.map((name) => `(name = "${name}", wasm = embed "cloudflare/${name}")`)}
+        ],
+        bindings = [${PARQUET.map((name) => `(name = "${name}", data = embed "${name}")`)}]
+      ))]);`,
+    );
+    expectAnswers(tool("workerd", "test workerd.capnp"));
+  });
+});
+
+describe("leastsq/node fits a large file", () => {
+  const fitted = { estimates: [expect.closeTo(1, 9), expect.closeTo(2, 9)] };
+  const whole = { ...fitted, threaded: true, png: "PNG" };
+
+  test("in Node, on threads", () => expect(JSON.parse(node(`lambda.mjs ${large}`))).toEqual(whole));
+
+  test.each([
+    ["bun", "lambda.mjs"],
+    ["deno", "run --allow-all lambda.mjs"],
+  ])("in %s", (name, line) => {
+    expect(JSON.parse(tool(name, `${line} ${large}`))).toMatchObject({ ...fitted, png: "PNG" });
+  });
+
+  test("on one thread where workers are forbidden", () => {
+    const flag = process.allowedNodeEnvironmentFlags.has("--permission")
+      ? "permission"
+      : "experimental-permission";
+    const printed = node(`--${flag} --allow-fs-read=* lambda.mjs ${large}`);
+    expect(JSON.parse(printed)).toMatchObject({ ...fitted, threaded: false });
+  });
+
+  const esbuild = (flags) => (folder, file) =>
+    tool("esbuild", `lambda.mjs --bundle --platform=node ${flags} --outfile=${join(folder, file)}`);
+
+  async function webpack(folder, filename) {
+    const config = { context: project, entry: "./lambda.mjs", target: "node", mode: "production" };
+    const build = createRequire(join(TOOLBOX, "package.json"))("webpack");
+    const stats = await new Promise((resolve, reject) =>
+      build(
+        { ...config, optimization: { minimize: false }, output: { path: folder, filename } },
+        (error, stats) => (error ? reject(error) : resolve(stats)),
+      ),
+    );
+    expect(stats.toString("errors-warnings")).toBe("webpack compiled successfully");
+  }
+
+  test.each([
+    ["esbuild as CommonJS", "main.cjs", esbuild("--format=cjs")],
+    ["esbuild as a module", "main.mjs", esbuild("--format=esm")],
+    ["webpack", "main.js", webpack],
+  ])("on one thread when bundled by %s", async (_name, file, bundle) => {
+    const folder = mkdtempSync(join(scratch, "lambda-"));
+    await bundle(folder, file);
+    // A deployed bundle cannot reach the packages that it was built from.
+    const hidden = join(project, "hidden");
+    renameSync(join(project, "node_modules"), hidden);
+    try {
+      const printed = node(`${file} ${large}`, folder);
+      expect(JSON.parse(printed)).toEqual({ ...fitted, threaded: false, png: "UNSUPPORTED" });
+    } finally {
+      renameSync(hidden, join(project, "node_modules"));
+    }
+  });
+
+  test("on threads when a bundler leaves it external", () => {
+    esbuild("--format=cjs --external:leastsq")(project, "external.cjs");
+    expect(JSON.parse(node(`external.cjs ${large}`))).toEqual(whole);
+  });
+});
+
+test("require and import give Node the same classes", () => {
+  write(
+    "both.cjs",
+    'import("leastsq").then(({ Model }) => console.log(Model === require("leastsq").Model));',
+  );
+  expect(node("both.cjs")).toBe("true\n");
+});
+
+test("it can be required under Jest's defaults", () => {
+  expect(JSON.parse(tool("jest", "--json"))).toMatchObject({ success: true, numFailedTests: 0 });
+});
+
+describe("TypeScript", () => {
+  test.each([
+    ["commonjs", "ts", "js", "--module commonjs"],
+    ["node16 from CommonJS", "cts", "cjs", "--module node16"],
+    ["node16 from a module", "mts", "mjs", "--module node16"],
+    ["bundler", "mts", "mjs", "--module preserve --moduleResolution bundler"],
+  ])("checks every entry point with %s", (_name, source, output, flags) => {
+    const entries = ENTRIES.map((entry, index) => `export * as entry${index} from "${entry}";`);
+    write(`program.${source}`, [readFileSync(join(project, "typed.ts")), ...entries].join("\n"));
+    tsc(`--target es2023 ${flags} program.${source}`);
+    expectNear(JSON.parse(node(`program.${output}`)), [5.5, 200]);
+  });
+
+  test("needs no DOM for the types of the pictures", () => {
+    write("pictures.mts", 'export { fitPlot } from "leastsq/plot";');
+    const types = `--typeRoots ${join(ROOT, "node_modules/@types")} --types node`;
+    expect(tsc(`--noEmit --module nodenext --lib es2023 ${types} pictures.mts`)).toBe("");
   });
 });

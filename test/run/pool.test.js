@@ -1,14 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
 import { afterEach, expect, test, vi } from "vitest";
 import { LeastsqError } from "../../src/core/error.ts";
 import { createThreads } from "../../src/node/pool.ts";
 
 // The pool runs real threads here, on an entry point that can be told to fail.
+vi.mock("../../src/node/package-file.ts", () => ({
+  packageFile: () => fileURLToPath(new URL("./obedient-worker.js", import.meta.url)),
+}));
 vi.mock("node:worker_threads", async (original) => {
   const threads = await original();
   class Worker extends threads.Worker {
-    constructor(_url, options) {
-      super(new URL("./obedient-worker.js", import.meta.url), options);
+    constructor(file, options) {
+      super(file, options);
       Worker.started++;
     }
     static started = 0;
@@ -115,7 +119,7 @@ test.each(["exit", "throw"])("a worker that does %s is an error, not a hang", as
   threads = createThreads(2);
   await expect(collect(threads.map(jobThat(setup), counting()))).rejects.toMatchObject({
     code: "WORKER",
-    message: expect.stringContaining("--threads 1"),
+    message: expect.stringContaining("threads: 1"),
   });
 });
 

@@ -14,7 +14,7 @@ export async function loadCodec(codec: CompressionCodec, file: string): Promise<
   if (codec === "LZO") throw unreadable(file, "Parquet compressed with LZO", "Save it with Snappy or zstd.");
   if (codec === "UNCOMPRESSED") return {};
   // That leaves LZ4 in Hadoop's framing.
-  if (!Object.hasOwn(DECODERS, codec)) return (await import("hyparquet-compressors")).compressors;
+  if (!Object.hasOwn(DECODERS, codec)) return { LZ4: (await import("hyparquet-compressors")).decompressLz4 };
   const { preload, decompressSync } = await DECODERS[codec as keyof typeof DECODERS]();
   await preload();
   return { [codec]: (bytes: Uint8Array, expectedSize: number) => decompressSync(bytes, { expectedSize }) };

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { analyze } from "../../../src/index.ts";
-import { toPng } from "../../../src/node/png.ts";
+import { toPng } from "../../../dist/node.js";
 import { scatterPlot } from "../../../src/output/plot/index.ts";
 
 const titled = (title) =>
@@ -29,7 +29,7 @@ test.skipIf(!hasChineseFont)("the system's fonts draw Chinese", () => differ("pr
 
 test("a character that no font has is an error", async () => {
   // Unassigned in Unicode.
-  await expect(toPng(titled("price \u{50000}"))).rejects.toThrow(/No font .*"price \u{50000}".*--font/u);
+  await expect(toPng(titled("price \u{50000}"))).rejects.toThrow(/No font .*"price \u{50000}".*fonts/u);
 });
 
 test("a font file that cannot be read is named once it is missed", async () => {
