@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { analyze } from "../../../src/index.ts";
 import { toPng } from "../../../dist/node.js";
+import { analyze } from "../../../src/index.ts";
 import { scatterPlot } from "../../../src/output/plot/index.ts";
 
 const titled = (title) =>
