@@ -4,7 +4,7 @@ import { fit, summarize } from "../../dist/index.js";
 import { seeded } from "../support/random.js";
 import { estimates, expectClose, stdErrors } from "./support.js";
 
-// A fit may use plain doubles only past 1e7 products (rows × columns²). These columns take the large table there.
+// A fit may use plain doubles only past 4e6 products (rows × columns²). These columns take the large table there.
 const PADDING = ["c", "d", "e", "f", "h", "i"];
 const padded = (terms) => `y ~ ${PADDING.join(" + ")} + ${terms}`;
 

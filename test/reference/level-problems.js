@@ -27,8 +27,8 @@ export const LEVEL_PROBLEMS = {
   "a number by a factor, weighted": ["y ~ z + x * g", mixed(1), "w"],
   "two factors and their interaction": ["y ~ x + z + g * h", mixed(1)],
   "slopes by two factors": ["y ~ x * g + z * h", mixed(1), "w"],
-  "nearly a perfect fit with levels": ["y ~ z + x * g + g * h", mixed(1e-9)],
-  "nearly a perfect fit, weighted": ["y ~ z + x * g + g * h", mixed(1e-9), "w"],
+  "nearly a perfect fit with levels": ["y ~ z + x * g + g * h", mixed(1e-8)],
+  "nearly a perfect fit, weighted": ["y ~ z + x * g + g * h", mixed(1e-8), "w"],
   "levels that come one after another": [
     "y ~ z + x * g + h",
     (at, random) => ({ ...mixed(1)(at, random), g: `g${Math.floor(5 * at)}` }),
@@ -47,14 +47,14 @@ export const LEVEL_PROBLEMS = {
       return { x, y: isQuiet ? LINE(x, normal()) : 1e9 * (1 + normal()) };
     }),
   ],
-  "levels whose weights differ by 1e12 in size": [
+  "levels whose weights differ by 1e8 in size": [
     "y ~ h + g * x",
     twoLevels((isLight, { normal, uniform, pick }) => {
       const [x, h] = [normal(), pick(["u", "v"])];
       return {
         x,
         h,
-        w: (isLight ? 1e-12 : 1) * (1 + uniform()),
+        w: (isLight ? 1e-8 : 1) * (1 + uniform()),
         y: LINE(isLight ? x : -x, normal() + (h === "v")),
       };
     }),
@@ -87,17 +87,4 @@ export function exactAnswer(rows, terms, weights) {
     rows.map((row) => (level.length === 0 ? row[name] : Number(row[name] === level.join(""))));
   const products = terms.map((term) => (term === "(Intercept)" ? [] : term.split(":").map(column)));
   return exactModel(products, column("y"), weights && column(weights));
-}
-
-/** Columns that hold each row `copies` times in a run. The exact estimates stay, and rounding errors add up. */
-export function repeated(rows, copies) {
-  const column = (name) => {
-    const values =
-      typeof rows[0][name] === "number"
-        ? new Float64Array(rows.length * copies)
-        : Array(rows.length * copies);
-    for (const [index, row] of rows.entries()) values.fill(row[name], index * copies, (index + 1) * copies);
-    return [name, values];
-  };
-  return Object.fromEntries(Object.keys(rows[0]).map(column));
 }

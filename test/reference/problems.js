@@ -34,3 +34,16 @@ export function pose(make, count) {
   const [formula, degree] = "x" in rows[0] ? ["y ~ poly(x, 5)", 5] : ["y ~ .", 1];
   return { rows, formula, exact: exactFit(columns.slice(0, -1), columns.at(-1), degree) };
 }
+
+/** Columns that hold each row `copies` times in a run. The exact estimates stay, and rounding errors add up. */
+export function repeated(rows, copies) {
+  const column = (name) => {
+    const values =
+      typeof rows[0][name] === "number"
+        ? new Float64Array(rows.length * copies)
+        : Array(rows.length * copies);
+    for (const [index, row] of rows.entries()) values.fill(row[name], index * copies, (index + 1) * copies);
+    return [name, values];
+  };
+  return Object.fromEntries(Object.keys(rows[0]).map(column));
+}
