@@ -184,5 +184,3 @@ function buildExtended(
     v128.store(target + at + gap, low);
   }
 }
-
-export { familyCount as groupCount, familyFeature as groupFeature, familyValues as groupValues };

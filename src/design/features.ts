@@ -20,14 +20,14 @@ export interface Monomial {
   }[];
 }
 
-/** Categoricals that occur together. Each combination of their levels that the data holds is a stratum. */
+/** Factors that occur together in a term. Each combination of their levels that the data holds is a stratum. */
 export interface FactorSet {
   readonly factors: readonly number[];
   /** The set without the last factor, or −1. */
   readonly parent: number;
 }
 
-/** One feature for each stratum of a set: its indicator times a monomial. */
+/** One feature for each stratum of a set: its indicator times a monomial. `x:g` has the families g and x × g. */
 export interface Family {
   readonly set: number;
   readonly monomial: number;
@@ -36,7 +36,7 @@ export interface Family {
 /** For each set, the labels of each stratum. */
 export type Strata = readonly (readonly (readonly string[])[])[];
 
-/** The features of a design: first the monomials, starting with the constant, then the families. */
+/** The features of a design: first the monomials, which are called dense and start with the constant, then the families. */
 export class Features {
   readonly monomials: Monomial[] = [];
   readonly sets: FactorSet[] = [];

@@ -1,4 +1,3 @@
-import { allocateDoubles, MOST_POOLED } from "../core/doubles.ts";
 import { instantiate } from "./instantiate.ts";
 
 /** A byte offset in a kernel's memory. */
@@ -12,8 +11,6 @@ export interface Heap {
 }
 
 const PAGE_BYTES = 65_536;
-/** Up to this many values, a loop copies faster than a call into the engine. */
-const FEW = 128;
 
 /** An instance of a kernel, with its memory as a stack of allocations. Views last until the next allocation. */
 export class Arena<Exports extends Heap> {
@@ -30,7 +27,7 @@ export class Arena<Exports extends Heap> {
     this.integers = new Int32Array(this.kernel.memory.buffer);
   }
 
-  /** Room for `count` doubles and for the kernel to run on to the end of a group of eight. */
+  /** Room for `count` doubles and for the kernel to run on to the end of a set of eight. */
   reserve(count: number): Address {
     const address = this.top;
     this.top += (Math.ceil(count / 8) + 1) * 64;
@@ -52,9 +49,7 @@ export class Arena<Exports extends Heap> {
 
   put(values: ArrayLike<number>): Address {
     const address = this.reserve(values.length);
-    if (!Array.isArray(values)) this.doubles.set(values, address / 8);
-    else
-      for (let index = 0; index < values.length; index++) this.doubles[address / 8 + index] = values[index];
+    this.doubles.set(values, address / 8);
     return address;
   }
 
@@ -69,11 +64,7 @@ export class Arena<Exports extends Heap> {
   }
 
   take(address: Address, count: number): Float64Array {
-    if (count > MOST_POOLED) return this.doubles.slice(address / 8, address / 8 + count);
-    const copy = allocateDoubles(count);
-    if (count > FEW) copy.set(this.view(address, count));
-    else for (let index = 0; index < count; index++) copy[index] = this.doubles[address / 8 + index];
-    return copy;
+    return this.doubles.slice(address / 8, address / 8 + count);
   }
 }
 

@@ -47,6 +47,7 @@ function take(arena: Arena, { lower, upper, pivots }: Placed, size: number): Cho
   };
 }
 
+/** A vector is dependent if what is left of it is within its floor, plus the noise of the vectors that it is made of. */
 export function cholesky(
   gram: ExtendedMatrix,
   floors: readonly number[],

@@ -1,7 +1,7 @@
 import { type Extended, ONE, type Sparse } from "../core/extended.ts";
 import { type Address, type Arena, withKernel } from "./algebra.ts";
 
-/** A double-double matrix as the kernel lays it out: each row is its high parts, then its low parts. */
+/** An extended matrix as the kernel lays it out: each row is its high parts, then its low parts. */
 export interface ExtendedMatrix {
   readonly height: number;
   readonly width: number;
