@@ -37,8 +37,8 @@ describe.each(Object.entries(LEVEL_PROBLEMS))(
   "%s, against exact arithmetic",
   (name, [formula, make, weights]) => {
     const count = 800;
-    // Products of size 1e18, held to 32 digits, leave 14 for the level whose x is near 1.
-    const slack = name.includes("x differ by 1e9") ? 100 : 1;
+    // Products of size 1e18, held to 32 digits, leave errors near 1e-13 in the level whose x is near 1, even in a small coefficient.
+    const least = name.includes("x differ by 1e9") ? 1e-10 : 0;
     const rows = levelRows(make, count);
     let exact;
     test.each([
@@ -50,7 +50,7 @@ describe.each(Object.entries(LEVEL_PROBLEMS))(
       const terms = model.coefficients.map(({ term }) => term);
       exact ??= exactAnswer(rows, terms, weights);
       const shrink = Math.sqrt((count - terms.length) / (count * copies - terms.length));
-      expectClose(estimates(model), estimates(exact), tolerance * slack, { path: "estimate" });
+      expectClose(estimates(model), estimates(exact), Math.max(tolerance, least), { path: "estimate" });
       expectClose(
         stdErrors(model).map((error) => error / shrink),
         stdErrors(exact),
