@@ -14,8 +14,9 @@ function columns(count) {
 
 test("an exact fit has residuals of 0, and 0 for a column that plays no part", () => {
   const { a, b, u } = columns(50);
-  const model = fit({ a, b, w: u, y: a.map((value) => 2 * value) }, "y ~ a + b", { weights: "w" });
-  expect([model.sigma, ...estimates(model)]).toEqual([0, 0, 2, 0]);
+  const y = a.map(Math.fround);
+  const model = fit({ b, a: y.map((value) => 7 * value), w: u, y }, "y ~ b + a", { weights: "w" });
+  expect([model.sigma, ...estimates(model)]).toEqual([0, 0, 0, 1 / 7]);
 });
 
 test("a column is aliased when under 1e-9 of it is new", () => {
@@ -35,7 +36,7 @@ test("a value that is constant within levels does not loosen the test for aliasi
     a,
     near: a.map((value, row) => value + 1e-11 * b[row]),
     g: column((row) => "pqr"[row % 3]),
-    byLevel: column((row) => [0.1, 0.7, 1.3][row % 3] * (1 + (row % 2) * Number.EPSILON)),
+    byLevel: column((row) => [0.1, 0.7, 1.3][row % 3] * (1 + (row % 2) * 20 * Number.EPSILON)),
     w: u,
     y: c,
   };
@@ -90,9 +91,6 @@ test("a part whose weights are next to nothing merges as nothing", () => {
   expectClose(estimates(fit(part(1).merge(part(1e-320)))), estimates(fit(part(1))), 1e-12);
 });
 
-test("a level's sums do not drift over a long run of equal values", () => {
-  const count = 2 ** 20;
-  const y = new Float64Array(count).map((_, row) => (row % 2 ? 0.1 : -0.1));
-  const model = fit({ g: Array.from(y, (value) => (value > 0 ? "up" : "down")), y }, "y ~ g");
-  expectClose(estimates(model), [-0.1, 0.2], 1e-14);
+test("the square roots of the weights are not rounded", () => {
+  expect(estimates(fit({ y: [3, -2], w: [2, 3] }, "y ~ 1", { weights: "w" }))).toEqual([0]);
 });

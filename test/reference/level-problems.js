@@ -9,6 +9,12 @@ const twoLevels = (make) => (_, random) => {
   return { g, ...make(g === "p", random) };
 };
 
+const farApart = (ratio) =>
+  twoLevels((isSmall, { normal, uniform }) => {
+    const x = 1 + uniform();
+    return { x: isSmall ? x : ratio * x, y: LINE(isSmall ? x : -x, normal()) };
+  });
+
 const mixed =
   (noise, levels = 3) =>
   (_, { normal, uniform, pick }) => {
@@ -33,13 +39,8 @@ export const LEVEL_PROBLEMS = {
     "y ~ z + x * g + h",
     (at, random) => ({ ...mixed(1)(at, random), g: `g${Math.floor(5 * at)}` }),
   ],
-  "levels whose x differ by 1e9 in size": [
-    "y ~ g * x",
-    twoLevels((isSmall, { normal, uniform }) => {
-      const x = 1 + uniform();
-      return { x: isSmall ? x : 1e9 * x, y: LINE(isSmall ? x : -x, normal()) };
-    }),
-  ],
+  "levels whose x differ by 1e5 in size": ["y ~ g * x", farApart(1e5)],
+  "levels whose x differ by 1e9 in size": ["y ~ g * x", farApart(1e9)],
   "levels whose noise differs by 1e9 in size": [
     "y ~ g * x",
     twoLevels((isQuiet, { normal }) => {
@@ -47,14 +48,14 @@ export const LEVEL_PROBLEMS = {
       return { x, y: isQuiet ? LINE(x, normal()) : 1e9 * (1 + normal()) };
     }),
   ],
-  "levels whose weights differ by 1e8 in size": [
+  "levels whose weights differ by 1e12 in size": [
     "y ~ h + g * x",
     twoLevels((isLight, { normal, uniform, pick }) => {
       const [x, h] = [normal(), pick(["u", "v"])];
       return {
         x,
         h,
-        w: (isLight ? 1e-8 : 1) * (1 + uniform()),
+        w: (isLight ? 1e-12 : 1) * (1 + uniform()),
         y: LINE(isLight ? x : -x, normal() + (h === "v")),
       };
     }),

@@ -42,6 +42,24 @@ test.each([0, 2 ** -30, 1])(
   },
 );
 
+test("an exact fit stays exact where subtracting a column's mean would round", () => {
+  const make = ({ normal }) => {
+    const x = 3 + 4 * normal() ** 3;
+    return { x, z: normal(), y: 2 * x };
+  };
+  const model = fit(planted(140_000, make, 0), "y ~ x + z");
+  expect([model.sigma, ...estimates(model)]).toEqual([0, 0, 2, 0]);
+});
+
+test("columns alike to 8 digits keep 13", () => {
+  const make = ({ value }) => {
+    const a = value();
+    const b = a + Math.round(2 ** 20 * value()) / 2 ** 46;
+    return { a, b, y: 1 + 2 * a + 3 * b };
+  };
+  expectClose(estimates(fit(planted(140_000, make), "y ~ a + b")), [1, 2, 3], 1e-13);
+});
+
 test("more combinations of levels than the kernel has bins", () => {
   const make = ({ value, level }) => {
     const [x, g, h, k] = [value(), level(20), level(21), level(22)];
@@ -116,3 +134,12 @@ test.each([2 ** -10, 2 ** -22, 2 ** -26])(
     expectClose(stdErrors(model)[2] * gap, stdErrors(fit(table, "y ~ a + change + g"))[2], 1e-11);
   },
 );
+
+test("a wide model that fits exactly has residuals of 0, and 0 for a column that plays no part", () => {
+  const make = ({ value, level }) => {
+    const [a, g] = [value(), 100 + level(220)];
+    return { a: 3 * a, z: value(), g: label(g), y: a + g };
+  };
+  const model = fit(planted(3000, make, 0), "y ~ z + a + g");
+  expect([model.sigma, estimates(model)[1]]).toEqual([0, 0]);
+});
