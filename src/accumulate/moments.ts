@@ -24,16 +24,6 @@ export interface Moments {
   readonly packedSet?: number;
 }
 
-/** Rows that were read and not used. */
-export interface Omitted {
-  readonly incomplete: number;
-  readonly zeroWeight: number;
-  /** Left out by `subset`. */
-  readonly excluded?: number;
-  /** Missing cells, by input. */
-  readonly missing: readonly number[];
-}
-
 export function momentsOf(arena: Arena, design: Design, rows: Rows, precise: boolean): Moments {
   return unpackMoments(design, packedMomentsOf(arena, design, rows, precise));
 }
@@ -118,13 +108,4 @@ function sumOfLogs(values: Float64Array): number {
     else [total, product] = [total + Math.log(product), values[row]];
   }
   return total + Math.log(product);
-}
-
-export function addOmitted(a: Omitted, b: Omitted): Omitted {
-  return {
-    incomplete: a.incomplete + b.incomplete,
-    zeroWeight: a.zeroWeight + b.zeroWeight,
-    ...((a.excluded || b.excluded) && { excluded: (a.excluded ?? 0) + (b.excluded ?? 0) }),
-    missing: a.missing.map((count, input) => count + b.missing[input]),
-  };
 }

@@ -92,16 +92,6 @@ export class Features {
     return this.families.push({ set, monomial }) - 1;
   }
 
-  /** @deprecated Use `families`. */
-  get groups(): Family[] {
-    return this.families;
-  }
-
-  /** @deprecated Use `family`. */
-  group(set: number, monomial: number): number {
-    return this.family(set, monomial);
-  }
-
   /** Adds what a product of factors and atoms needs, and returns its monomial. */
   include(factors: readonly number[], atoms: readonly number[]): number {
     const monomial = this.monomial(atoms);

@@ -22,6 +22,11 @@ export function findStrata(design: Design, rows: Rows, known?: Strata): RowStrat
   const order = [...sets.keys()].sort((a, b) => sets[a].factors.length - sets[b].factors.length);
   for (const set of order) {
     const { factors, parent } = sets[set];
+    if (known && factors.some((factor) => !rows.factors[factor])) {
+      // A prediction does not load a factor that is only an instrument. Its features play no part, so any stratum serves.
+      [strata[set], indices[set]] = [known[set], new Int32Array(rows.count)];
+      continue;
+    }
     const last = design.features.set(factors.slice(-1));
     const { codes, labels } = rows.factors[factors[factors.length - 1]];
     const keys = parent < 0 ? codes : pair(indices[parent], indices[last], strata[last].length);

@@ -85,7 +85,7 @@ export class Noise {
         extendedEntry(gram, feature, feature),
       );
     features.families.forEach(({ set, monomial }, family) => {
-      const indicators = strata[set].map((_, stratum) => starts[features.group(set, 0)] + stratum);
+      const indicators = strata[set].map((_, stratum) => starts[features.family(set, 0)] + stratum);
       if (monomial === 0) {
         for (let dense = 1; dense < starts[0]; dense++)
           note(dense, centred(dense, indicators), this.lengths[dense]);

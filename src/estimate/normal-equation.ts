@@ -50,6 +50,8 @@ export interface Solution extends Estimate {
 
 /** A column is nearly aliased when it keeps less than this many times the tolerance. That is where R's `lm` drops it. */
 const FRAGILE = 100;
+/** Precise products are good to about 1e-29 of their size, so a smaller share than this is only their rounding. */
+const LAST_BITS = 1e-28;
 /** Past this many columns, extended arithmetic is most of the time, and a well-conditioned model gains little from it. */
 const WIDE_MODEL = 200;
 
@@ -84,7 +86,7 @@ export function solveNormalEquation(
     for (let at = 0; at < kept.length; at++)
       reach += Math.abs(entry(inverse, column, kept[at])) / keptLengths[at];
     const value = -entry(inverse, column, last);
-    return Math.abs(value) < 1e-30 * reach * responseLength
+    return Math.abs(value) < LAST_BITS * reach * responseLength
       ? 0
       : value * (response.unit / predictors[column].unit);
   };

@@ -42,7 +42,7 @@ export function groupBy(first: number, count: number): string {
 /** The strata that usable rows fall in. Texts that turn out to be missing values are added to the scan's. */
 export async function queryStrata(scan: Scan): Promise<{ strata: Strata; warnings: Warning[] }> {
   const { design } = scan;
-  const { sets, groups } = design.features;
+  const { sets, families } = design.features;
   const notes: Notes = new Map();
   const strata: string[][][] = [];
   const order = [...sets.keys()].sort((a, b) => sets[a].factors.length - sets[b].factors.length);
@@ -55,7 +55,7 @@ export async function queryStrata(scan: Scan): Promise<{ strata: Strata; warning
       strata[set] = found.strata;
       whole &&= found.rows < FIRST_ROWS;
     }
-    checkWidth(design.features.offsets(strata)[groups.length]);
+    checkWidth(design.features.offsets(strata)[families.length]);
     if (whole) break;
   }
   return { strata, warnings: [...noteWarnings(notes), ...numbersAsLevels(design, strata)] };

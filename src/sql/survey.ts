@@ -1,5 +1,5 @@
 import { momentsTask } from "../accumulate/first-pass.ts";
-import type { Omitted } from "../accumulate/moments.ts";
+import type { Omitted } from "../accumulate/omitted.ts";
 import { LeastsqError } from "../core/error.ts";
 import type { Extents } from "../design/frame.ts";
 import { translateAtoms } from "./arithmetic.ts";

@@ -34,7 +34,6 @@ export interface Kernel extends Heap {
   ): void;
   combine(out: Address, vector: Address, size: number, rows: number): void;
   project(out: Address, vectors: Address, count: number, size: number, rows: number, square: boolean): void;
-  scatter(out: Address, size: number, bins: Address, multipliers: Address, rows: number): void;
   evaluate(rows: Address, z: Address, size: number, n: number, theta: Address, gradient: Address): number;
   combineRows(target: Address, source: Address, width: number, operations: Address, count: number): void;
   transpose(target: Address, source: Address, height: number, width: number): void;

@@ -21,7 +21,8 @@ test("an exact fit has residuals of 0, and 0 for a column that plays no part", (
 
 test("a column is aliased when under 1e-9 of it is new", () => {
   const { a, b, c } = columns(50);
-  const aliasedAt = (gap) => fit({ a, near: a.map((value, row) => value + gap * b[row]), y: c }, "y ~ .").aliased;
+  const aliasedAt = (gap) =>
+    fit({ a, near: a.map((value, row) => value + gap * b[row]), y: c }, "y ~ .").aliased;
   expect([aliasedAt(1e-8), aliasedAt(1e-10)]).toEqual([[], ["near"]]);
 });
 
@@ -45,7 +46,12 @@ test("a value that is constant within levels does not loosen the test for aliasi
 
 test("an aliased column gives no share to those after it", () => {
   const { a, b, c } = columns(50);
-  const table = { a: a.map((value) => value + 5), twice: a.map((value) => 2 * (value + 5)), b: b.map((value) => value + 3), y: c };
+  const table = {
+    a: a.map((value) => value + 5),
+    twice: a.map((value) => 2 * (value + 5)),
+    b: b.map((value) => value + 3),
+    y: c,
+  };
   const model = fit(table, "y ~ a + b + twice + twice:b");
   const kept = exactModel([[], [table.a], [table.b], [table.twice, table.b]], c);
   expectClose(estimates(model).toSpliced(3, 1), estimates(kept), 1e-12);
@@ -60,7 +66,13 @@ test("columns far from zero keep their digits without an intercept or main effec
 
 test("a column that is the sum of others by its formula is aliased, however far from zero", () => {
   const { a, b, c, u, column } = columns(60);
-  const table = { x: a.map((value) => 1e6 + value), z: b.map((value) => 7e5 + value), g: column((row) => "pqr"[row % 3]), w: u, y: c };
+  const table = {
+    x: a.map((value) => 1e6 + value),
+    z: b.map((value) => 7e5 + value),
+    g: column((row) => "pqr"[row % 3]),
+    w: u,
+    y: c,
+  };
   const model = fit(table, "y ~ 0 + x:z:g + I(x * z)", { weights: "w" });
   expect(model.aliased).toHaveLength(1);
 });
@@ -74,13 +86,15 @@ test("products too large for a double are refused", () => {
 test("a part in which a column is constant merges with one of another size altogether", () => {
   const { a, b } = columns(40);
   const x = a.map((value, row) => (row < 20 ? 0 : 1e-290 * value));
-  const part = (start) => summarize({ x: x.slice(start, start + 20), y: b.slice(start, start + 20) }, "y ~ poly(x, 2)");
+  const part = (start) =>
+    summarize({ x: x.slice(start, start + 20), y: b.slice(start, start + 20) }, "y ~ poly(x, 2)");
   expectClose(fit(part(0).merge(part(20))).rSquared, fit({ x, y: b }, "y ~ poly(x, 2)").rSquared, 1e-12);
 });
 
 test("the likelihood takes weights whose product is out of range", () => {
   const { a, b, u } = columns(2000);
-  const logLik = (unit) => fit({ a, w: u.map((value) => unit * value), y: b }, "y ~ a", { weights: "w" }).logLik;
+  const logLik = (unit) =>
+    fit({ a, w: u.map((value) => unit * value), y: b }, "y ~ a", { weights: "w" }).logLik;
   expectClose(logLik(1e50), logLik(1), 1e-10);
   expect(Number.isFinite(logLik(1))).toBe(true);
 });
