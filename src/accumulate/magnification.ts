@@ -31,7 +31,7 @@ export function magnificationOf(gram: ExtendedMatrix, packing: Packing): Inflati
   const hasSlopes = packing.families.some(({ monomial }) => monomial > 0);
   const squares = outsiders.map((outsider) => product(outsider, outsider));
   const { all, withoutLast } = inflation(within, hasSlopes ? 0 : levels.length, squares);
-  return { all: all * inStrata, withoutLast: withoutLast * inStrata };
+  return { all: Math.max(1, all) * inStrata, withoutLast: Math.max(1, withoutLast) * inStrata };
 }
 
 /** The dense features that are not the sum of a family. */
