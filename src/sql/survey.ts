@@ -77,6 +77,7 @@ export async function surveyRows(scan: Scan): Promise<Survey> {
     omitted: {
       incomplete: all() - completed(),
       zeroWeight: completed() - n,
+      excluded: 0,
       missing: present.map((read) => all() - read()),
     },
     logWeights: n === 0 ? 0 : logWeights(),
