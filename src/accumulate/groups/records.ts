@@ -24,6 +24,10 @@ export class Records {
   readonly #hasFactors: boolean;
   readonly #headerDoubles: number;
   readonly #triangleDoubles: number;
+  /** Without factors, each header is followed by its triangle, at even steps from the start. */
+  readonly #start: Address;
+  readonly #stride: number;
+  /** With factors, their addresses are listed. */
   #headers: Int32Array = new Int32Array(0);
   #triangles: Int32Array = new Int32Array(0);
   #groupCount = 0;
@@ -42,8 +46,10 @@ export class Records {
       monomials.length,
       arena.putIntegers(recipes),
     );
-    this.#headerDoubles = arena.kernel.headerBytes() / 8;
-    this.#triangleDoubles = arena.kernel.triangleBytes() / 8;
+    this.#headerDoubles = arena.kernel.headerBytes() >> 3;
+    this.#triangleDoubles = arena.kernel.triangleBytes() >> 3;
+    this.#start = arena.top;
+    this.#stride = 8 * this.doublesFor(1, 1);
   }
 
   /** The memory that so many groups and triangles take. */
@@ -53,72 +59,73 @@ export class Records {
 
   /** Makes sure of so many groups and triangles. */
   extend(groups: number, triangles: number): void {
-    this.#headers = withRoom(this.#headers, groups);
-    this.#triangles = withRoom(this.#triangles, triangles);
-    let next = this.arena.zeros(this.doublesFor(groups - this.#groupCount, triangles - this.#triangleCount));
-    const claim = (doubles: number) => {
-      next += 8 * doubles;
-      return next - 8 * doubles;
+    const { arena } = this;
+    const added = this.doublesFor(groups - this.#groupCount, triangles - this.#triangleCount);
+    let next = arena.zeros(added);
+    // The next records follow these without a gap.
+    arena.top = next + 8 * added;
+    const list = (addresses: Int32Array, from: number, to: number, doubles: number) => {
+      const longer = withRoom(addresses, to);
+      for (let code = from; code < to; code++, next += 8 * doubles) longer[code] = next;
+      return longer;
     };
-    while (this.#groupCount < groups) {
-      this.#headers[this.#groupCount++] = claim(this.#headerDoubles);
-      // A triangle next to its header shares its page of memory.
-      if (!this.#hasFactors) this.#triangles[this.#triangleCount++] = claim(this.#triangleDoubles);
+    if (this.#hasFactors) {
+      this.#headers = list(this.#headers, this.#groupCount, groups, this.#headerDoubles);
+      this.#triangles = list(this.#triangles, this.#triangleCount, triangles, this.#triangleDoubles);
     }
-    while (this.#triangleCount < triangles)
-      this.#triangles[this.#triangleCount++] = claim(this.#triangleDoubles);
+    [this.#groupCount, this.#triangleCount] = [groups, triangles];
   }
 
   /** Adds each row to the group and the triangle of its codes. */
   add(groups: Int32Array, triangles: Int32Array, { columns, weights }: GroupRows): void {
     const { arena } = this;
     const { top } = arena;
+    const rows = groups.length;
+    const addresses = arena.reserve(rows);
+    const list = arena.integers.subarray(addresses / 4);
+    for (let row = 0; row < rows; row++) {
+      list[row] = this.headerAt(groups[row]);
+      list[rows + row] = this.triangleAt(triangles[row]);
+    }
     arena.kernel.addRows(
-      this.#putAddresses(this.#headers, groups),
-      this.#putAddresses(this.#triangles, triangles),
+      addresses,
+      addresses + 4 * rows,
       arena.putIntegers(columns.map((column) => arena.put(column))),
       weights ? arena.put(weights) : 0,
-      groups.length,
+      rows,
       arena.zeros(arena.kernel.scratchBytes() / 8),
     );
     arena.top = top;
   }
 
-  #putAddresses(addresses: Int32Array, codes: Int32Array): Address {
-    const list = this.arena.reserve(codes.length / 2);
-    const target = this.arena.integers.subarray(list / 4);
-    for (let row = 0; row < codes.length; row++) target[row] = addresses[codes[row]];
-    return list;
-  }
-
   headerAt(group: number): Address {
-    return this.#headers[group];
+    return this.#hasFactors ? this.#headers[group] : this.#start + group * this.#stride;
   }
 
   triangleAt(triangle: number): Address {
-    return this.#triangles[triangle];
+    return this.#hasFactors ? this.#triangles[triangle] : this.headerAt(triangle) + 8 * this.#headerDoubles;
   }
 
   /** The rows that a group's rows stand for. */
   n(group: number): number {
     const place = this.#tallies[0] === "frequency" ? 1 : 0;
-    return this.arena.doubles[this.#headers[group] / 8 + 4 * this.#atoms + place];
+    return this.arena.doubles[this.headerAt(group) / 8 + 4 * this.#atoms + place];
   }
 
   /** Nothing if that tally is not kept. */
   tally(group: number, tally: Tally): number | undefined {
     const place = this.#tallies.indexOf(tally);
-    return place < 0 ? undefined : this.arena.doubles[this.#headers[group] / 8 + 4 * this.#atoms + 1 + place];
+    return place < 0 ? undefined : this.arena.doubles[this.headerAt(group) / 8 + 4 * this.#atoms + 1 + place];
   }
 
   atom(group: number, atom: number): AtomRecord {
-    const [shift, gain, min, negatedMax] = this.arena.view(this.#headers[group] + 32 * atom, 4);
+    const [shift, gain, min, negatedMax] = this.arena.view(this.headerAt(group) + 32 * atom, 4);
     return { shift, gain, min, max: -negatedMax };
   }
 
   /** Σ w·a·b over a triangle's rows, for two monomials. */
   product(triangle: number, a: number, b: number): Extended {
-    const at = (this.#triangles[triangle] + this.arena.kernel.productAt(a, b)) / 8;
+    const at = (this.triangleAt(triangle) + this.arena.kernel.productAt(a, b)) / 8;
     return [this.arena.doubles[at], this.arena.doubles[at + 2]];
   }
 }
