@@ -4,8 +4,7 @@ import { LeastsqError } from "../core/error.ts";
 import { printable } from "../core/text.ts";
 import type { Batch, Task } from "../data/source.ts";
 import type { Evaluator } from "../formula/evaluate.ts";
-import { columnsOf, constant, type Expression } from "../formula/expression.ts";
-import { holdsPlaceholder } from "../formula/scope.ts";
+import { columnsOf, type Expression } from "../formula/expression.ts";
 import { spellExpression } from "../formula/spelling.ts";
 import type { Statistic } from "../formula/terms.ts";
 import type { AnySource, Plan } from "../run/pass.ts";
@@ -13,6 +12,7 @@ import type { Design } from "./design.ts";
 import { checkFrequencies, undefinedAt } from "./faults.ts";
 import { evaluatorOf, type Input, Inputs } from "./inputs.ts";
 import { QuantileSearch } from "./quantiles.ts";
+import { conditionOf } from "./roles.ts";
 import { type Sifted, sift, type Window } from "./sift.ts";
 import { addSpreads, type Spread, spreadOf } from "./spread.ts";
 import { selectRows } from "./subset.ts";
@@ -80,10 +80,12 @@ interface Inquiry {
 
 /** Finds what a design wants: in one pass, and one more for the quantiles of a column too long to hold. */
 export function* planStatistics(design: Design, source: AnySource): Plan<Record<string, number[]>> {
-  const searchCount = design.wanted.filter(({ figure }) => typeof figure !== "string").length;
+  const own = wantedBySubset(design);
+  const [statistics, subset] = own.length > 0 ? [own] : [design.wanted, design.subset];
+  const searchCount = statistics.filter(({ figure }) => typeof figure !== "string").length;
   const limits = { capacity: HELD_VALUES / searchCount, rows: source.estimatedRows };
   const inquiries = new Map<string, Inquiry>();
-  for (const statistic of design.wanted) {
+  for (const statistic of statistics) {
     const { argument, figure } = statistic;
     const name = spellExpression(argument);
     const inquiry: Inquiry = inquiries.get(name) ?? { argument, wanted: [], searches: new Map() };
@@ -100,7 +102,7 @@ export function* planStatistics(design: Design, source: AnySource): Plan<Record<
       searches: searches[at].map(({ windows }) => windows),
     }));
     yield {
-      ...readingOf(design, source, values),
+      ...readingOf(design, source, values, subset),
       take(found: Found) {
         for (const [at, { spread, sifted }] of found.entries()) {
           const earlier = open[at].spread;
@@ -118,18 +120,32 @@ export function* planStatistics(design: Design, source: AnySource): Plan<Record<
   return Object.fromEntries(answers);
 }
 
+/** The subset's own statistics are found first, since until then no row is known to be left out. */
+function wantedBySubset({ spec }: Design): Statistic[] {
+  const inputs = new Inputs(spec.fields, [], spec.constants);
+  if (spec.subset !== undefined) conditionOf(inputs, spec.subset);
+  return [...inputs.wanted.values()];
+}
+
 /** A pass that reads only the columns that these values need. */
-function readingOf(design: Design, source: AnySource, values: StatisticsInput["values"]) {
+function readingOf(
+  design: Design,
+  source: AnySource,
+  values: StatisticsInput["values"],
+  subset?: Expression,
+) {
   const inputs = new Inputs(source.fields);
   const frequency = design.frequency === undefined ? undefined : design.atoms[design.frequency].expression;
-  // While the subset itself awaits a statistic, every row is excused, and the fit refuses those that it keeps.
-  const tolerant = design.subset !== undefined;
-  const subset = design.subset && (holdsPlaceholder(design.subset) ? constant(0) : design.subset);
   for (const read of [...values.map(({ argument }) => argument), frequency, subset])
     if (read) inputs.addAll(read);
   return {
     source,
-    request: { columns: inputs.request(source.fields), batchRows: BATCH_ROWS, again: true, tolerant },
+    request: {
+      columns: inputs.request(source.fields),
+      batchRows: BATCH_ROWS,
+      again: true,
+      tolerant: subset !== undefined,
+    },
     task: statisticsTask({ inputs: inputs.list, subset, frequency, values }),
   };
 }

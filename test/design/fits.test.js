@@ -28,3 +28,10 @@ test.each(cases)("%s has R's estimates, and predicts alike once saved", (_, item
   const alone = Object.fromEntries(Object.entries(table).map(([name, values]) => [name, [values[row]]]));
   expect(model.predict(alone)[0]).toBeCloseTo(fitted, 9);
 });
+
+test.each(["g", "I(z > 0)"])("a prediction does not need the instrument %s", (instrument) => {
+  const model = fit(table, `y ~ u | x ~ ${instrument}`);
+  const [intercept, x, u] = model.coefficients.map(({ estimate }) => estimate);
+  const predictions = model.predict({ x: [2, 2], u: [3, null] });
+  expect([...predictions]).toEqual([expect.closeTo(intercept + 2 * x + 3 * u, 10), Number.NaN]);
+});

@@ -62,6 +62,11 @@ describe("a subset", () => {
     expect(modelMatrix(flawed("12o3"), "y ~ row", { subset: "row < 9 & x > 0" }).count).toBe(8);
   });
 
+  test("that needs a mean takes it from sound cells only, and then excuses the rows that it leaves out", () => {
+    expect(refusal(flawed("12o3"), "y ~ row", { subset: "row < mean(x)" }).place.row).toBe(1204);
+    expect(modelMatrix(flawed("12o3"), "y ~ scale(x)", { subset: "row < mean(row)" }).count).toBe(750);
+  });
+
   test("works without a formula, on each row's own values", () => {
     const source = tableSource(data);
     const subset = new Subset("x > 1 & !is.na(u)", source.fields);
