@@ -35,3 +35,11 @@ test.each(["g", "I(z > 0)"])("a prediction does not need the instrument %s", (in
   const predictions = model.predict({ x: [2, 2], u: [3, null] });
   expect([...predictions]).toEqual([expect.closeTo(intercept + 2 * x + 3 * u, 10), Number.NaN]);
 });
+
+test("months are pointed out only where they became levels unasked", () => {
+  const codes = (term) => fit(table, `y ~ ${term}`).warnings.map(({ code }) => code);
+  const pointed = ["period", "factor(period)", "as.Date(period)"].map((term) =>
+    codes(term).includes("MONTH_LEVELS"),
+  );
+  expect(pointed).toEqual([true, false, false]);
+});

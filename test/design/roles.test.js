@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { tableSource } from "../../src/data/memory.ts";
 import { designFor } from "../../src/design/choose.ts";
-import { monthWarnings } from "../../src/design/months.ts";
 import { prepareDesign } from "../../src/design/prepare.ts";
 import { carryOutSync } from "../../src/run/pass.ts";
 import { modelMatrix, refusal, table } from "./support.js";
@@ -166,13 +165,4 @@ describe("constants", () => {
   ])("%s of %j is refused", (term, x, reason) => {
     expect(refusal({ y: [1, 2, 3], x }, `y ~ ${term}`).message).toContain(reason);
   });
-});
-
-test("months that became levels unasked are pointed out", () => {
-  const warnings = (formula) => {
-    const { design, levels } = modelMatrix(table, formula);
-    return monthWarnings(design, levels).map(({ message }) => message);
-  };
-  expect(warnings("y ~ period + g")).toEqual([expect.stringContaining("as.Date(period)")]);
-  expect(warnings("y ~ factor(period)")).toEqual([]);
 });
