@@ -2,7 +2,7 @@ import { groupInputs } from "../accumulate/groups/dropped.ts";
 import { holdGroups } from "../accumulate/groups/held-groups.ts";
 import { accumulateGroups } from "../accumulate/groups.ts";
 import { advice, option } from "../core/advice.ts";
-import { LeastsqError, type Warning, warning } from "../core/error.ts";
+import { type ErrorCode, LeastsqError, type Warning, warning } from "../core/error.ts";
 import { checkOptions, type Rules } from "../core/options.ts";
 import { countOf, formatCount, quoteList } from "../core/text.ts";
 import type { KeyIndex } from "../data/keys.ts";
@@ -48,12 +48,20 @@ export function fitBy(...given: DataArguments<GroupOptions>): GroupFits {
   return carryOutSync(planFitBy(source, formula, options));
 }
 
+const MISTAKES: readonly ErrorCode[] = ["BAD_OPTION", "BAD_FORMULA", "BAD_USAGE", "UNKNOWN_COLUMN"];
+
+/** By a warning's code: the first group whose model has it, and the number that do. */
+type Warned = Map<string, { readonly first: Warning; readonly group: number; readonly count: number }>;
+
 /** What either way of fitting finds. */
 interface Found {
   readonly index: KeyIndex;
   readonly figures: GroupFigures;
   /** Rows that lack a value to be grouped by. */
   readonly ungrouped: number;
+  /** Rows that their groups dropped for a missing value. */
+  readonly incomplete: number;
+  readonly warned: Warned;
   modelOf(group: number): Model;
 }
 
@@ -73,7 +81,7 @@ export function* planFitBy(
   const settings = settle(options);
   const design = draftFor({ ...wantedDesign(formula, options), fields: source.fields, by: keys });
   settleFor(design, settings);
-  const { ungrouped, ...found } = yield* needsOnlyProducts(design, settings)
+  const found = yield* needsOnlyProducts(design, settings)
     ? fitFromProducts(design, source, settings)
     : fitFromRows(design, source, options);
   const by = groupInputs(design).map((input) => design.inputs[input].name);
@@ -86,7 +94,11 @@ export function* planFitBy(
       },
     );
   }
-  const warnings = [...source.warnings(), ...groupWarnings(found.figures, ungrouped, by)];
+  const warnings = [
+    ...source.warnings(),
+    ...groupWarnings(found, by),
+    ...sampleWarnings(found.index, found.warned),
+  ];
   return new GroupFits({ ...found, formula: design.spec.formula, by, warnings });
 }
 
@@ -118,13 +130,16 @@ function* fitFromProducts(design: Design, source: AnySource, settings: Settings)
     return fitContents(contents, settings);
   };
   const { figures, doubtful } = solveGroups(totals);
+  const warned: Warned = new Map();
   for (const group of doubtful)
     record(
       figures,
+      warned,
       group,
       attempt(() => modelOf(group)),
     );
-  return { index: totals.groups, figures, ungrouped: totals.dropped.ungrouped, modelOf };
+  const { ungrouped, incomplete } = totals.dropped;
+  return { index: totals.groups, figures, ungrouped, incomplete, warned, modelOf };
 }
 
 function* fitFromRows(design: Design, source: AnySource, options: FitOptions): Plan<Found> {
@@ -132,16 +147,28 @@ function* fitFromRows(design: Design, source: AnySource, options: FitOptions): P
   const { groups, ungrouped } = yield* holdGroups(design, source, (group, rows) => {
     outcomes[group] = attempt(() => carryOutSync(planFit(rows, design.spec.formula, options)));
   });
-  // A mistake in the options is no group's problem.
-  const isMistake = (outcome: Model | LeastsqError) =>
-    outcome instanceof LeastsqError && outcome.code === "BAD_OPTION";
-  if (outcomes.length > 0 && outcomes.every(isMistake)) throw outcomes[0];
+  // A mistake that leaves no group fitted, such as a misspelt term in a test, is the caller's problem.
+  const faults = outcomes.filter((outcome) => outcome instanceof LeastsqError);
+  const mistake = faults.find(({ code }) => MISTAKES.includes(code));
+  if (mistake && faults.length === outcomes.length) throw mistake;
+  const incomplete = outcomes.reduce(
+    (total, outcome) => total + (outcome instanceof Model ? outcome.dropped : 0),
+    0,
+  );
   const figures = new GroupFigures(groups.count);
-  for (const [group, outcome] of outcomes.entries()) record(figures, group, outcome);
-  return { index: groups, figures, ungrouped, modelOf: (group) => outcomes[group] as Model };
+  const warned: Warned = new Map();
+  for (const [group, outcome] of outcomes.entries()) record(figures, warned, group, outcome);
+  return {
+    index: groups,
+    figures,
+    ungrouped,
+    incomplete,
+    warned,
+    modelOf: (group) => outcomes[group] as Model,
+  };
 }
 
-function record(figures: GroupFigures, group: number, outcome: Model | LeastsqError): void {
+function record(figures: GroupFigures, warned: Warned, group: number, outcome: Model | LeastsqError): void {
   if (outcome instanceof LeastsqError) {
     if (outcome.code === "TOO_FEW_ROWS" && typeof outcome.value === "number")
       figures.n[group] = outcome.value;
@@ -153,6 +180,10 @@ function record(figures: GroupFigures, group: number, outcome: Model | LeastsqEr
   const values = [rSquared, ...coefficients.flatMap(({ estimate, stdError }) => [estimate, stdError])];
   if (aliased.length > 0) figures.setProblem(group, singular(aliased[0]));
   else {
+    for (const first of outcome.warnings.filter(({ code }) => code !== "ROWS_DROPPED")) {
+      const known = warned.get(first.code) ?? { first, group, count: 0 };
+      warned.set(first.code, { ...known, count: known.count + 1 });
+    }
     const terms = coefficients.map(({ term }) => term);
     figures.set(group, {
       terms,
@@ -162,11 +193,22 @@ function record(figures: GroupFigures, group: number, outcome: Model | LeastsqEr
   }
 }
 
-function groupWarnings(figures: GroupFigures, ungrouped: number, by: readonly string[]): Warning[] {
+function groupWarnings({ figures, ungrouped, incomplete }: Found, by: readonly string[]): Warning[] {
+  const drops = [
+    ...(incomplete > 0 ? [`${countOf(incomplete, "row")} with missing values`] : []),
+    ...(ungrouped > 0 ? [`${countOf(ungrouped, "row")} with no value to group by in ${quoteList(by)}`] : []),
+  ];
   const failed = `${formatCount(figures.problems)} of ${countOf(figures.count, "group")} could not be fitted. Each has its reason.`;
-  const dropped = `Dropped ${countOf(ungrouped, "row")} with no value to group by in ${quoteList(by)}.`;
   return [
-    ...(ungrouped > 0 ? [warning("ROWS_DROPPED", dropped)] : []),
+    ...(drops.length > 0 ? [warning("ROWS_DROPPED", `Dropped ${drops.join(", and ")}.`)] : []),
     ...(figures.problems > 0 ? [warning("GROUPS_NOT_FITTED", failed)] : []),
   ];
+}
+
+/** One warning of each kind that the models have, since a table of groups shows none of their own. */
+function sampleWarnings(index: KeyIndex, warned: Warned): Warning[] {
+  return [...warned.values()].map(({ first, group, count }) => {
+    const others = count > 1 ? ` and at least ${formatCount(count - 1)} more` : "";
+    return { ...first, message: `In the group ${quoteList(index.labels(group))}${others}: ${first.message}` };
+  });
 }

@@ -54,7 +54,7 @@ export class GroupFits implements Iterable<GroupFit> {
   readonly by: readonly string[];
   /** The number of groups, with those that could not be fitted. */
   readonly size: number;
-  /** About the data as a whole. Each model has its own as well. */
+  /** About the data as a whole, and one of each kind that the models have. */
   readonly warnings: readonly Warning[];
   readonly #contents: GroupContents;
   #order?: Int32Array;

@@ -172,7 +172,7 @@ describe("a group that cannot be fitted has a reason, and the rest go on", () =>
     expect([...fits].map(({ n }) => n)).toEqual([5, 0, 5, 5, 2, 5]);
     expect(() => fits.get("sum")).toThrow(/no model for "sum".*singular/);
     const messages = fits.warnings.map(({ message }) => message).join(" ");
-    expect(messages).toMatch(/Dropped 1 row with no value.*5 of 6 groups could not/);
+    expect(messages).toMatch(/1 row with no value.*5 of 6 groups could not/);
   });
 
   test("a column of zeros is seen to be aliased under very uneven weights", () => {
@@ -231,6 +231,19 @@ describe("the result", () => {
   test.each(["classical", "hc1"])("has no group that the subset leaves out, with %s errors", (se) => {
     const spoilt = rows.map((row) => (row.id === 11 ? { ...row, a: Number.POSITIVE_INFINITY } : row));
     expect([...fitBy(spoilt, "y ~ a", { by: "id", se, subset: "id < 3" }).keys()]).toEqual(["0", "1", "2"]);
+  });
+
+  test.each(["classical", "hc1"])("says what the models would warn of, with %s errors", (se) => {
+    const { warnings } = fitBy(rows, "y ~ a + closer + gappy", { by: "id", se });
+    const incomplete = rows.filter(({ gappy }) => gappy === null).length;
+    expect(warnings.map(({ message }) => message)).toEqual([
+      `Dropped ${incomplete} rows with missing values.`,
+      expect.stringMatching(/^In the group "\d+" and at least 11 more: Nearly aliased/),
+    ]);
+  });
+
+  test("a misspelt term in a test is an error, not a problem of every group", () => {
+    expect(() => fitBy(rows, "y ~ year", { by: "id", test: "yaer = 0" })).toThrow(/"yaer"/);
   });
 
   test("refuses a missing or unknown column to group by", () => {

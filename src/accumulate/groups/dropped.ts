@@ -87,6 +87,8 @@ export class Counts {
 /** Each group's unused rows. A group whose rows are all incomplete is still a group; one outside the subset is not. */
 export class DroppedCounts {
   ungrouped = 0;
+  /** Over all groups. */
+  incomplete = 0;
   readonly #groups: KeyIndex;
   readonly #excludedGroups: KeyIndex;
   readonly #incomplete = new Counts();
@@ -108,6 +110,7 @@ export class DroppedCounts {
       this.#missing[input].add(places.map((place) => incomplete[place]));
     this.#zeroWeight.add(this.#groups.add(part.zeroWeight));
     this.#excluded.add(this.#excludedGroups.add(part.excluded));
+    this.incomplete += incomplete.length;
     this.ungrouped += part.ungrouped;
   }
 
