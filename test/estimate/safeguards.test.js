@@ -12,12 +12,15 @@ function columns(count) {
   return { a: column(normal), b: column(normal), c: column(normal), u: column(uniform), column };
 }
 
-test("an exact fit has residuals of 0, and 0 for a column that plays no part", () => {
-  const { a, b, u } = columns(50);
-  const y = a.map(Math.fround);
-  const model = fit({ b, a: y.map((value) => 7 * value), w: u, y }, "y ~ b + a", { weights: "w" });
-  expect([model.sigma, ...estimates(model)]).toEqual([0, 0, 0, 1 / 7]);
-});
+test.each([50, 51, 52, 53])(
+  "an exact fit of %i rows has residuals of 0, and 0 for an idle column",
+  (count) => {
+    const { a, b, u } = columns(count);
+    const y = a.map(Math.fround);
+    const model = fit({ b, a: y.map((value) => 7 * value), w: u, y }, "y ~ b + a", { weights: "w" });
+    expect([model.sigma, ...estimates(model)]).toEqual([0, 0, 0, 1 / 7]);
+  },
+);
 
 test("a column is aliased when under 1e-9 of it is new", () => {
   const { a, b, c } = columns(50);
@@ -64,17 +67,19 @@ test("columns far from zero keep their digits without an intercept or main effec
   expectClose(estimates(model), estimates(exactModel([[x], [z], [x, x], [x, z]], c)), 1e-12);
 });
 
-test("a column that is the sum of others by its formula is aliased, however far from zero", () => {
+test("a column that is the sum of others by its formula is aliased", () => {
   const { a, b, c, u, column } = columns(60);
-  const table = {
-    x: a.map((value) => 1e6 + value),
-    z: b.map((value) => 7e5 + value),
-    g: column((row) => "pqr"[row % 3]),
-    w: u,
-    y: c,
-  };
-  const model = fit(table, "y ~ 0 + x:z:g + I(x * z)", { weights: "w" });
-  expect(model.aliased).toHaveLength(1);
+  const [x, z] = [a.map((value) => 1000 + value), b.map((value) => 700 + value)];
+  const table = { x, z, g: column((row) => "pqr"[row % 3]), w: u, y: c };
+  const model = fit(table, "y ~ 0 + I(x^2):z:g + x:z:g + I(x^2 * z) + I(x * z) + x", { weights: "w" });
+  expect(model.aliased).toEqual(["I(x^2):z:gr", "z:gr:x"]);
+});
+
+test("a far row of next to no weight does not pull the shift away from the others", () => {
+  const { a, b } = columns(50);
+  const [x, w] = [a.map((value) => 1e11 + value).with(0, 1e15), a.map(() => 1).with(0, 1e-60)];
+  const rest = exactModel([[], [x.slice(1)]], b.slice(1));
+  expectClose(estimates(fit({ x, w, y: b }, "y ~ x", { weights: "w" })), estimates(rest), 1e-12);
 });
 
 test("products too large for a double are refused", () => {

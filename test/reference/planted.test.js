@@ -43,12 +43,12 @@ test.each([0, 2 ** -30, 1])(
 );
 
 test("an exact fit stays exact where subtracting a column's mean would round", () => {
-  const make = ({ normal }) => {
-    const x = 3 + 4 * normal() ** 3;
-    return { x, z: normal(), y: 2 * x };
+  const make = ({ normal, uniform }) => {
+    const x = Math.fround(uniform() ** 10);
+    return { x, z: normal(), y: 3 * x };
   };
   const model = fit(planted(140_000, make, 0), "y ~ x + z");
-  expect([model.sigma, ...estimates(model)]).toEqual([0, 0, 2, 0]);
+  expect([model.sigma, ...estimates(model)]).toEqual([0, 0, 3, 0]);
 });
 
 test("columns alike to 8 digits keep 10", () => {
@@ -138,7 +138,7 @@ test.each([2 ** -10, 2 ** -22, 2 ** -26])(
 test("a wide model that fits exactly has residuals of 0, and 0 for a column that plays no part", () => {
   const make = ({ value, level }) => {
     const [a, g] = [value(), 100 + level(220)];
-    return { a: 3 * a, z: value(), g: label(g), y: a + g };
+    return { a: 3 * a, z: a + value() / 100, g: label(g), y: a + g };
   };
   const model = fit(planted(3000, make, 0), "y ~ z + a + g");
   expect([model.sigma, estimates(model)[1]]).toEqual([0, 0]);
