@@ -1,4 +1,3 @@
-import { allocateDoubles } from "../core/doubles.ts";
 import type { Gather } from "./held-source.ts";
 import type { ColumnRequest } from "./source.ts";
 
@@ -23,7 +22,7 @@ export function gatherRows(
   return (from, length) => {
     // Columns a power of two apart would evict each other from the cache.
     const stride = length + 8;
-    if (!block || block.length < numeric.length * stride) block = allocateDoubles(numeric.length * stride);
+    if (!block || block.length < numeric.length * stride) block = new Float64Array(numeric.length * stride);
     const copying = { keys, numeric, slots, block, stride, odd: numeric.map(() => false) };
     if (isArrays) copyArrays(rows, from, length, copying);
     else if (numeric.length > 0) copyObjects(rows, from, length, copying);

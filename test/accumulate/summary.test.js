@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { fit, loadSummary, summarize } from "../../dist/index.js";
+import { workspace } from "../cli/run.js";
 import { estimates, expectError, expectNear, stdErrors, table } from "../support/engine.js";
 
 const [first, second] = [table(40, 1), table(50, 2)];
@@ -63,4 +64,33 @@ test("a summary gives descent, penalties and ANOVA", () => {
       fit(first, "y ~ a + g", options).result,
     );
   }
+});
+
+test("rows can be added one at a time, repeated or not at all, and the summary does not grow", () => {
+  const added = [first[0], first[0], ...second];
+  const start = summarize(first, "y ~ a + g");
+  const grown = added.reduce((summary, row) => summary.add([row]).add([]), start);
+  expectNear(estimates(fit(grown)), estimates(fit([...first, ...added], "y ~ a + g")));
+  expect(grown.toJSON().parts).toHaveLength(1);
+  expectError(() => grown.merge(start), "INCOMPATIBLE", /twice/);
+});
+
+test("further rows take the first part's knots, and parts with their own do not merge", () => {
+  const [a, b] = [first, second].map((rows) => summarize(rows, "y ~ ns(a, df = 3)"));
+  expect(a.add(second).toJSON().design.constants).toEqual(a.toJSON().design.constants);
+  expectError(() => a.merge(b), "INCOMPATIBLE", /knots/);
+});
+
+test("a summary given with its own data is refused, whatever other files are beside either", () => {
+  const csv = (rows) => `a,y\n${rows.map(({ a, y }) => `${a},${y}\n`).join("")}`;
+  const { output, failure, json } = workspace({
+    "1.csv": csv(first),
+    "2.csv": csv(second),
+    "3.csv": csv(table(9, 3)),
+  });
+  output("summarize 1.csv -o one.json");
+  output("summarize 1.csv 2.csv -o two.json");
+  for (const files of ["one.json 2.csv 1.csv", "one.json 1.csv 2.csv", "two.json 2.csv"])
+    expect(failure(1, `fit ${files}`)).toMatch(/twice/);
+  expect(json("fit two.json 3.csv").n).toBe(99);
 });

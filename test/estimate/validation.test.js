@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { diagnose, fit } from "../../dist/index.js";
+import { fitFile } from "../../dist/node.js";
 import { dealRows } from "../../src/accumulate/folds.ts";
+import { workspace } from "../cli/run.js";
 import { expectError, expectNear, table } from "../support/engine.js";
 import { seeded } from "../support/random.js";
 
@@ -76,4 +78,56 @@ test("a wild held-out value is scored as the wild miss that it is", () => {
 test("folds that would not fit in memory are refused", () => {
   const wide = table(200_000).map((row, index) => ({ ...row, g: `g${index % 900}` }));
   expectError(() => fit(wide, "y ~ g", { cv: 100 }), "LIMIT", /100 folds.*or fewer/);
+});
+
+test("folds do not depend on where the batches are cut", () => {
+  const split = { folds: 7, seed: 3 };
+  const pieces = [
+    [0, 10],
+    [10, 1],
+    [11, 92],
+  ].map(([first, count]) => dealRows(count, first, split).map((fold) => [...fold].map((row) => row + first)));
+  expect(dealRows(103, 0, split).map((fold) => [...fold])).toEqual(
+    pieces[0].map((_, fold) => pieces.flatMap((piece) => piece[fold])),
+  );
+});
+
+test("line ends, unused columns, incomplete rows and the format do not change the folds", async () => {
+  const many = table(90_000).map(({ a, b, y }) => ({ a, b, y }));
+  const csv = (extra, end) =>
+    [`a,b,y${extra}`, ...many.map(({ a, b, y }) => `${a},${b},${y}${extra}`)].join(end);
+  const { cwd } = workspace({
+    "lf.csv": csv("", "\n"),
+    "crlf.csv": csv(",unused", "\r\n").replace("\r\n", "\r\n1,,2,x\r\n"),
+  });
+  const { foldMse } = fit(many, "y ~ a + b", { cv: 5 }).crossValidation;
+  for (const name of ["lf.csv", "crlf.csv"])
+    expectNear((await fitFile(`${cwd}/${name}`, "y ~ a + b", { cv: 5 })).crossValidation.foldMse, foldMse);
+});
+
+test("1se takes the largest λ within one standard error of the least error", () => {
+  const model = fit(rows, formula, { lasso: "1se" });
+  const path = model.penaltyPath();
+  const [best] = path.toSorted((a, b) => a.mse - b.mse);
+  const within = path.filter(({ mse }) => mse <= best.mse + best.mseStdError).map(({ lambda }) => lambda);
+  expect(model.penalty).toMatchObject({ lambda: Math.max(...within), lambdaMin: best.lambda });
+  expect(model.penalty.lambda).toBeGreaterThan(best.lambda);
+});
+
+test.each([1, 0.5])("a penalty of L1 ratio %d on 150 levels meets its optimality conditions", (l1Ratio) => {
+  const data = table(3000).map((row, index) => ({
+    ...row,
+    g: `g${index % 150}`,
+    y: row.y + Math.sin(index % 150),
+  }));
+  const model = fit(data, "y ~ a + g", { lasso: 0.002, l1Ratio });
+  const residuals = model.predict(data).map((value, row) => data[row].y - value);
+  const deviation = Math.sqrt(149) / 150;
+  for (const { term, estimate } of model.coefficients.slice(2)) {
+    const covariance =
+      residuals.reduce((sum, value, row) => sum + (`g${data[row].g}` === term ? value : 0), 0) / 3000;
+    const pull = (covariance / deviation / 0.002 - (1 - l1Ratio) * estimate * deviation) / l1Ratio;
+    if (estimate === 0) expect(Math.abs(pull)).toBeLessThan(1 + 1e-7);
+    else expect(pull).toBeCloseTo(Math.sign(estimate), 7);
+  }
 });

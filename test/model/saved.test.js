@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { fit, loadModel, loadSummary, summarize } from "../../dist/index.js";
 import { sealed } from "../../src/core/checksum.ts";
+import { expectClose } from "../reference/support.js";
 import { estimates, expectError, expectNear, stdErrors, table } from "../support/engine.js";
 import { SAVED_CASES } from "../support/engine-cases.js";
 
@@ -16,10 +17,11 @@ describe.each(Object.entries(SAVED_CASES))("a saved %s model", (_, [formula, opt
     const loaded = loadModel(JSON.stringify(model));
     expect(loaded.result).toEqual(model.result);
     expect(loaded.predict(fresh)).toEqual(model.predict(fresh));
-    expect(loaded.penaltyPath()).toEqual(model.penaltyPath());
+    if (!formula.includes("|")) expect(loaded.penaltyPath()).toEqual(model.penaltyPath());
     expect(String(loaded)).toBe(String(model));
     expect(throughJson(loaded)).toEqual(throughJson(model));
-    if (model.hasInference) expect(loaded.predictInterval(fresh)).toEqual(model.predictInterval(fresh));
+    if (model.hasInference && !model.absorbed)
+      expect(loaded.predictInterval(fresh)).toEqual(model.predictInterval(fresh));
   });
 });
 
@@ -37,6 +39,24 @@ describe("format version 1", () => {
     }
   });
 
+  const more = JSON.parse(readFileSync(new URL("fixtures/version-1-more.json", import.meta.url), "utf8"));
+
+  test.each(Object.entries(more.models))("the %s model opens, and saves in the present format", (_, old) => {
+    const { format, version, summary, state, checksum, warnings, ...result } = old.model;
+    const opened = loadModel(old.model);
+    for (const model of [opened, loadModel(throughJson(opened))]) {
+      expectClose(model.result, result, 1e-9);
+      expectClose(model.predict(more.rows), old.predictions, 1e-12);
+      if (old.intervals) expectClose(model.predictInterval(more.rows), old.intervals, 1e-12);
+    }
+  });
+
+  test("a summary merges with a new one, but not with one of its own rows", () => {
+    const [own, other] = [rows, fresh].map((data) => summarize(data, "y ~ a * g", { weights: "w" }));
+    expect(loadSummary(more.summary).merge(other).n).toBe(63);
+    expectError(() => loadSummary(more.summary).merge(own), "INCOMPATIBLE", /twice/);
+  });
+
   test("a summary opens and takes more rows", () => {
     const summary = loadSummary(saved.summary).add(saved.rows);
     expectNear(estimates(fit(summary)), saved.estimatesWithRows);
@@ -50,6 +70,31 @@ describe("loading", () => {
     const reverse = (_, value) =>
       value?.constructor === Object ? Object.fromEntries(Object.entries(value).reverse()) : value;
     expect(loadModel(JSON.parse(JSON.stringify(saved()), reverse)).n).toBe(60);
+  });
+
+  test("finds features by their names, not by their order", () => {
+    const { checksum: _, ...summary } = throughJson(summarize(rows, "y ~ a * g + b"));
+    const last = summary.features.length - 1;
+    const products = summary.products.map((row, index) =>
+      row.map((_, at) => summary.products[last - (at >> 1)][2 * (last - index) + (at % 2)]),
+    );
+    const reversed = {
+      ...summary,
+      values: summary.values.toReversed(),
+      features: summary.features.toReversed(),
+      products,
+    };
+    expect(fit(loadSummary(sealed(reversed))).result).toEqual(fit(rows, "y ~ a * g + b").result);
+  });
+
+  test("takes the estimates as stated, and states their covariance", () => {
+    const { checksum: _, ...model } = saved();
+    expectNear(
+      model.covariance.matrix.map((row) => Math.sqrt(row.at(-1))),
+      stdErrors(model),
+    );
+    model.coefficients[1].estimate = 7;
+    expect(loadModel(sealed(model)).coefficients[1].estimate).toBe(7);
   });
 
   test("a formula whose dot leaves no term opens again", () => {

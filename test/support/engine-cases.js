@@ -5,4 +5,6 @@ export const SAVED_CASES = {
   robust: ["y ~ a + g", { weights: "w", se: "hc3", diagnostics: true }],
   clustered: ["y ~ 0 + g + a:b", { cluster: "id" }],
   penalized: ["y ~ a + b + g", { lasso: "cv", l1Ratio: 0.5, cv: 4 }],
+  absorbed: ["y ~ a + b | g + id", { cluster: "g + id", weights: "w", test: "a = b", effects: true }],
+  instrumented: ["y ~ g | a ~ b + w", { se: "newey-west", lags: 2 }],
 };

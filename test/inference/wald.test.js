@@ -1,0 +1,45 @@
+import { expect, test } from "vitest";
+import { compareModels, fit } from "../../dist/index.js";
+import { expectError, expectNear, table } from "../support/engine.js";
+
+const rows = table(90).map((row, index) => ({ ...row, year: 2000 + (index % 15) }));
+
+test.each([{ se: "hc3" }, { cluster: "id" }, { se: "newey-west" }])(
+  "with %j, one hypothesis has one p-value",
+  (options) => {
+    const model = fit(rows, "y ~ a + b", { ...options, anova: true });
+    const others = [model.anova[1], model.test("b"), compareModels(fit(rows, "y ~ a", options), model)];
+    expectNear(
+      others.map(({ pValue }) => pValue),
+      Array(3).fill(model.coefficients[2].pValue),
+    );
+  },
+);
+
+test("the powers of a year are tested to full precision", () => {
+  const [raw, centred] = ["year", "I(year - 2007)"].map((x) =>
+    fit(rows, `y ~ a + poly(${x}, 5)`, { se: "hc1" }).test(`poly(${x}, 5)`),
+  );
+  expectNear([raw.fStatistic], [centred.fStatistic], 1e-11);
+});
+
+test("a repeated restriction counts once, and a contradiction is an error", () => {
+  const model = fit(rows, "y ~ a + b");
+  expect(model.test("a = 1, 2 * a = 2, b = 0").df).toBe(2);
+  expectError(() => model.test("a = 1, a = 2"), "BAD_USAGE", /contradict/);
+});
+
+test("more restrictions than the clusters can support give no test", () => {
+  expect(fit(rows, "y ~ a + factor(year)", { cluster: "g" }).test("factor(year)").fStatistic).toBeNull();
+});
+
+test("a robust comparison is refused where it would have to fall back on the classical test", () => {
+  const robust = (formula) => fit(rows, formula, { se: "hc1" });
+  expectError(() => compareModels(robust("y ~ a"), fit(rows, "y ~ a + b")), "INCOMPATIBLE", /same kind/);
+  expectError(
+    () => compareModels(robust("y ~ year"), robust("y ~ factor(year)")),
+    "INCOMPATIBLE",
+    /x \+ factor\(x\)/,
+  );
+  expect(compareModels(robust("y ~ year"), robust("y ~ year + factor(year)")).df).toBe(13);
+});
