@@ -60,11 +60,12 @@ export function residualSumsPart(
     squares[row] = weighted[row] * weighted[row];
     if (row > 0) steps += (weighted[row] - weighted[row - 1]) ** 2;
   }
+  const unweighted = { ...withResponse(arena, design, rows, squares), weights: rows.frequency };
   return {
     first: weighted[0],
     last: weighted[weighted.length - 1],
     steps,
-    squares: momentsOf(arena, design, withResponse(arena, design, rows, squares), view.setup.precise),
+    squares: momentsOf(arena, design, unweighted, view.setup.precise),
   };
 }
 

@@ -34,8 +34,9 @@ compare <- function(smaller, larger, ...) {
 
 effects <- function(formula, variable, by = NULL, ...) {
   fit <- fitted_with(formula, list(...))
+  # An effect is linear in the coefficients, so a long step in them is exact.
   found <- marginaleffects::avg_slopes(fit$model, variables = variable, by = if (is.null(by)) TRUE else by,
-    vcov = fit$covariance, newdata = table, eps = 1e-4, numderiv = "richardson")
+    vcov = fit$covariance, newdata = table, eps = 1e-4, numderiv = list("fdcenter", eps = 1))
   level <- ifelse(found$contrast == "dY/dX", "", sub(" - .*", "", found$contrast))
   answers <- lapply(seq_len(nrow(found)), function(row) list(term = paste0(variable, level[row]),
     at = if (is.null(by)) setNames(list(), character()) else setNames(list(as.character(found[[by]][row])), by),
