@@ -21,8 +21,8 @@ export function cached(name, make) {
 
 export const predictorNames = (count) => Array.from({ length: count }, (_, index) => `x${index + 1}`);
 
-/** Rows of correlated predictors with different offsets and spreads, then a response with R² near 0.9. */
-function rowMaker(predictors, random) {
+/** Rows of correlated predictors with different offsets and spreads, then a response with R² near 0.9, or 0.999999 if `tight`. */
+function rowMaker(predictors, random, tight) {
   const row = new Float64Array(predictors + 1);
   return () => {
     const shared = random.normal();
@@ -32,16 +32,16 @@ function rowMaker(predictors, random) {
       row[column] = (column % 4) * 3 + value * (1 + (column % 3));
       signal += value * (column % 2 ? -1 : 1.5) * (column % 5 === 4 ? 0 : 1);
     }
-    row[predictors] = 10 + signal + 0.4 * Math.sqrt(predictors) * random.normal();
+    row[predictors] = 10 + signal + (tight ? 0.001 : 0.4) * Math.sqrt(predictors) * random.normal();
     return row;
   };
 }
 
 /** Column-major doubles: the predictors, the response, a 50-level code and a 10,000-level code. */
-export function matrixFile(rows, predictors) {
-  return cached(`matrix-${rows}x${predictors}.f64`, (write) => {
+export function matrixFile(rows, predictors, tight = false) {
+  return cached(`matrix-${tight ? "tight-" : ""}${rows}x${predictors}.f64`, (write) => {
     const random = seeded(rows + predictors);
-    const next = rowMaker(predictors, random);
+    const next = rowMaker(predictors, random, tight);
     const values = new Float64Array(rows * (predictors + 3));
     for (let row = 0; row < rows; row++) {
       for (const [column, value] of next().entries()) values[column * rows + row] = value;
@@ -56,6 +56,11 @@ const fixed = (value) => value.toFixed(5);
 
 const STYLES = {
   plain: { cells: (row) => Array.from(row, fixed) },
+  tight: { cells: (row) => Array.from(row, fixed) },
+  grouped: {
+    extra: ["store"],
+    cells: (row, random) => [Math.floor(random.uniform() * 60_000), ...Array.from(row, fixed)],
+  },
   long: { cells: (row) => Array.from(row, (value) => value.toPrecision(17)) },
   missing: {
     cells: (row, random) => Array.from(row, (value) => (random.uniform() < 0.01 ? "" : fixed(value))),
@@ -71,9 +76,9 @@ const STYLES = {
   },
 };
 
-function writeLines(write, rows, predictors, lineOf) {
+function writeLines(write, rows, predictors, lineOf, tight) {
   const random = seeded(rows + predictors);
-  const next = rowMaker(predictors, random);
+  const next = rowMaker(predictors, random, tight);
   for (let done = 0; done < rows; done += 10_000) {
     write(
       Array.from({ length: Math.min(10_000, rows - done) }, () => `${lineOf(next(), random)}\n`).join(""),
@@ -85,7 +90,13 @@ export function csvFile(rows, predictors, style = "plain") {
   const { cells, delimiter = ",", extra = [] } = STYLES[style];
   return cached(`${style}-${rows}x${predictors}.csv`, (write) => {
     write(`${[...extra, ...predictorNames(predictors), "y"].join(delimiter)}\n`);
-    writeLines(write, rows, predictors, (row, random) => cells(row, random).join(delimiter));
+    writeLines(
+      write,
+      rows,
+      predictors,
+      (row, random) => cells(row, random).join(delimiter),
+      style === "tight",
+    );
   });
 }
 

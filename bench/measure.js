@@ -25,7 +25,10 @@ export function runOnce(command, input) {
   let words = timed ? ["/usr/bin/time", "-f", "peak %M", ...command] : command;
   if (input) words = ["sh", "-c", 'cat "$0" | "$@"', input, ...words];
   const start = performance.now();
-  const { status, stdout, stderr, error } = spawnSync(words[0], words.slice(1), { encoding: "utf8" });
+  const { status, stdout, stderr, error } = spawnSync(words[0], words.slice(1), {
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+  });
   const seconds = (performance.now() - start) / 1000;
   if (status !== 0) {
     const lines = (error?.message ?? stderr).split("\n");
@@ -55,4 +58,16 @@ export function wholeProcess(
     megabytes: Math.max(...results.map(({ megabytes }) => megabytes)),
     answer: answerOf(results[0].stdout),
   };
+}
+
+/** For such a script: runs its work several times, and prints what `inProcess` reads. */
+export async function printBestTime(run, { runs, seconds }) {
+  const times = [];
+  let answer;
+  while (times.length < runs && times.reduce((total, time) => total + time, 0) < seconds) {
+    const start = performance.now();
+    answer = await run();
+    times.push((performance.now() - start) / 1000);
+  }
+  console.log(JSON.stringify({ seconds: Math.min(...times), first: times[0], answer }));
 }

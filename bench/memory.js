@@ -5,6 +5,7 @@ import { linearRegression } from "simple-statistics";
 import { fit } from "../dist/index.js";
 import { fitParallel } from "../dist/node.js";
 import { predictorNames } from "./data.js";
+import { printBestTime } from "./measure.js";
 
 const [who, text] = process.argv.slice(2);
 const job = JSON.parse(text);
@@ -33,7 +34,7 @@ const makers = {
     if (job.factor) columns.level = Array.from(codes, (code) => `level ${code}`);
     if (job.cluster) columns.cluster = Int32Array.from(column(names.length + 1));
     const options = { ...job.options, se: job.se, cluster: job.cluster && "cluster" };
-    return () => answerOf(fit(columns, "y ~ .", options));
+    return () => answerOf(fit(columns, job.formula ?? "y ~ .", options));
   },
   parallel: () => async () => answerOf(await fitParallel(columns, "y ~ .")),
   objects() {
@@ -55,12 +56,4 @@ const makers = {
   },
 };
 
-const run = makers[who]();
-const times = [];
-let answer;
-while (times.length < job.runs && times.reduce((total, time) => total + time, 0) < job.seconds) {
-  const start = performance.now();
-  answer = await run();
-  times.push((performance.now() - start) / 1000);
-}
-console.log(JSON.stringify({ seconds: Math.min(...times), first: times[0], answer }));
+await printBestTime(makers[who](), job);

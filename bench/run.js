@@ -20,6 +20,7 @@ if (unknown) {
 const digits = (value) => Number(value.toPrecision(3)).toLocaleString("en-US");
 const time = (seconds) => (seconds < 1 ? `${digits(seconds * 1000)} ms` : `${digits(seconds)} s`);
 const absent = new Map();
+const missed = [];
 
 function attempt(name, run) {
   try {
@@ -52,18 +53,16 @@ function report({ work, target, tolerance = 1e-6 }, ours, peers) {
     fastest
       ? `**${digits(ratio)}×** ${fastest.name}${fastest.megabytes ? `, ${Math.round(fastest.megabytes)} MB` : ""}`
       : "",
-    target && fastest ? `${target}×${ratio < target ? ", missed" : ""}` : "",
     others.join(", "),
   ];
+  if (ratio < target) missed.push(`${work}: ${digits(ratio)}×, for a target of ${digits(target)}×`);
   console.log(`| ${cells.join(" | ")} |`);
 }
 
 console.log(
   `${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.versions.node}. Inputs are kept in ${folder}.\n`,
 );
-console.log(
-  "| Work | leastsq | Against the fastest peer | Target | Against the others |\n| --- | --- | --- | --- | --- |",
-);
+console.log("| Work | leastsq | Against the fastest peer | Against the others |\n| --- | --- | --- | --- |");
 for (const entry of CASES.filter(({ id }) => positionals.length === 0 || positionals.includes(id))) {
   const { leastsq, ...others } = attempt(`the input of ${entry.id}`, entry.contenders) ?? {};
   const ours = leastsq && attempt("leastsq", leastsq);
@@ -74,5 +73,6 @@ for (const entry of CASES.filter(({ id }) => positionals.length === 0 || positio
   });
   report(entry, ours, peers);
 }
+for (const line of missed) console.log(`\nMissed: ${line}`);
 for (const [name, reason] of absent) console.log(`\nAbsent: ${name} (${reason})`);
 if (absent.size > 0) console.log(`\n${HOW_TO_GET_PEERS}`);

@@ -55,7 +55,20 @@ def descent():
     return run
 
 
+def rolling():
+    """Differences of cumulative sums, which lose digits, then one batched solve."""
+    window = job["window"]
+
+    def run():
+        totals = np.cumsum(A[:, :, None] * np.column_stack([A, y])[:, None, :], axis=0)
+        sums = totals[window:] - totals[:-window]
+        return np.linalg.solve(sums[:, :, :-1], sums[:, :, -1:])[-1, 1, 0]
+
+    return run
+
+
 run = {
+    "rolling": rolling,
     "sklearn": sklearn,
     "statsmodels": statsmodels,
     "lasso": lasso,
