@@ -7,7 +7,8 @@ import type { AnySource, Plan } from "../run/pass.ts";
 import { withKernel } from "../wasm/algebra.ts";
 import { FileParts } from "./fingerprint.ts";
 import { countRows, dealRows, type Split } from "./folds.ts";
-import { LevelAccumulator, type LevelRows, levelRows } from "./levels/accumulator.ts";
+import { LevelAccumulator } from "./levels/accumulator.ts";
+import { type LevelRows, levelRows } from "./levels/level-rows.ts";
 import type { LevelSums } from "./levels/level-sums.ts";
 import { mergeMoments } from "./merge.ts";
 import { type Moments, packedMomentsOf, unpackMoments } from "./moments.ts";
@@ -15,6 +16,9 @@ import { addOmitted, type Omitted, omittedFrom } from "./omitted.ts";
 
 /** Up to this many products, taking all of them precisely costs a few milliseconds. */
 const SMALL_WORK = 4e6;
+
+/** This thread works only a few batches ahead of their turn. */
+const MOST_SPARES = 4;
 
 export interface MomentsInput {
   readonly spec: DesignSpec;
@@ -30,7 +34,12 @@ interface BatchMoments {
   readonly levels?: LevelRows;
 }
 
-export function momentsTask(input: MomentsInput, design = designFor(input.spec)): Task<BatchMoments> {
+/** `spares` holds room that earlier batches are done with. */
+export function momentsTask(
+  input: MomentsInput,
+  design = designFor(input.spec),
+  spares: Float64Array[] = [],
+): Task<BatchMoments> {
   const { precise, split } = input;
   return {
     portable: { name: "moments", input },
@@ -42,7 +51,7 @@ export function momentsTask(input: MomentsInput, design = designFor(input.spec))
               withKernel(() => packedMomentsOf(arena, design, pickRows(arena, rows, picks), precise)),
             )
           : [packedMomentsOf(arena, design, rows, precise)];
-        const levels = design.absorbed.length > 0 ? levelRows(arena, design, rows) : undefined;
+        const levels = design.absorbed.length > 0 ? levelRows(arena, design, rows, spares.pop()) : undefined;
         return { file: batch.file, shares, omitted: omittedFrom(rows, batch.length), levels };
       }),
   };
@@ -70,7 +79,8 @@ export function* firstPass(
   const levels = design.absorbed.length > 0 ? new LevelAccumulator(design) : undefined;
   // Absorbing subtracts sums that can nearly cancel, and no batch can tell in advance whether they will.
   const precise = levels !== undefined || isSmall(design, source.estimatedRows);
-  const task = momentsTask({ spec: design.spec, precise, split: dealing }, design);
+  const spares: Float64Array[] = [];
+  const task = momentsTask({ spec: design.spec, precise, split: dealing }, design, spares);
   const merge = (a: Moments, b: Moments) => mergeMoments(design, a, b);
   const files = new FileParts(design);
   let total: Pick<BatchMoments, "shares" | "omitted"> | undefined;
@@ -84,7 +94,9 @@ export function* firstPass(
         shares: total?.shares.map((own, fold) => merge(own, next.shares[fold])) ?? next.shares,
         omitted: total ? addOmitted(total.omitted, next.omitted) : next.omitted,
       };
-      if (next.levels) levels?.add(next.levels, total.shares[0]);
+      if (!next.levels) return;
+      levels?.add(next.levels, total.shares[0]);
+      if (spares.length < MOST_SPARES) spares.push(next.levels.room);
     },
   };
   const { shares, omitted } = total ?? task.run(emptyBatch(design));

@@ -1,44 +1,15 @@
-// Shuffled rows leave about one row for each level in a batch, so a task has nothing to add up. It passes the rows on,
-// and they are added to their levels in order, which also keeps the bits independent of the threads.
-
 import { lookUp } from "../../data/keys/arrays.ts";
-import { type KeyPart, keyPart } from "../../data/keys.ts";
-import type { Column } from "../../data/source.ts";
+
 import type { Design } from "../../design/design.ts";
-import type { Rows } from "../../design/load-batch.ts";
-import { findStrata, type RowStrata } from "../../design/strata.ts";
-import type { Arena } from "../../wasm/algebra.ts";
+
 import { entry } from "../../wasm/matrix.ts";
 import type { Moments } from "../moments.ts";
 import type { CombinationTable } from "./combinations.ts";
 import { LevelDirectory } from "./directory.ts";
 import { conversion, featureCount, type Layout, plainLayout, widthFor } from "./layout.ts";
+import type { LevelRows } from "./level-rows.ts";
 import { combinationTable, finishLevelSums, type LevelSums } from "./level-sums.ts";
 import { identity, Records } from "./records.ts";
-
-/** A batch's rows, as `LevelAccumulator` takes them. They borrow nothing and can pass between threads. */
-export interface LevelRows {
-  readonly count: number;
-  readonly keys: readonly KeyPart[];
-  /** By atom; only those that features are made of. */
-  readonly atoms: readonly (Float64Array | undefined)[];
-  readonly weights?: Float64Array;
-  readonly frequency?: Float64Array;
-  readonly found: RowStrata;
-}
-
-export function levelRows(arena: Arena, design: Design, rows: Rows): LevelRows {
-  const used = new Set(design.features.monomials.flatMap(({ atoms }) => atoms));
-  const copy = (column: number) => (column ? arena.take(column, rows.count) : undefined);
-  return {
-    count: rows.count,
-    keys: design.absorbed.map(({ inputs }) => keyPart(inputs.map((input) => rows.keys[input] as Column))),
-    atoms: rows.atoms.map((column, atom) => (used.has(atom) ? copy(column) : undefined)),
-    weights: copy(rows.weights),
-    frequency: copy(rows.frequency),
-    found: findStrata(design, rows),
-  };
-}
 
 /** Sums lose digits to a shift that is far from the mean. They keep theirs until it is this many deviations off. */
 const MOST_DRIFT = 8;

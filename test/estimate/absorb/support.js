@@ -1,4 +1,5 @@
-import { LevelAccumulator, levelRows } from "../../../src/accumulate/levels/accumulator.ts";
+import { LevelAccumulator } from "../../../src/accumulate/levels/accumulator.ts";
+import { levelRows } from "../../../src/accumulate/levels/level-rows.ts";
 import { mergeMoments } from "../../../src/accumulate/merge.ts";
 import { momentsOf } from "../../../src/accumulate/moments.ts";
 import { tableSource } from "../../../src/data/memory.ts";
