@@ -3,6 +3,7 @@ import { fitContents } from "../api/estimate.ts";
 import { type FitOptions, SUMMARY_RULES, type SummaryOptions } from "../api/options.ts";
 import { wantedDesign } from "../api/plan.ts";
 import { settleWithoutRows } from "../api/settings.ts";
+import { LeastsqError } from "../core/error.ts";
 import { checkOptions } from "../core/options.ts";
 import { designFor } from "../design/choose.ts";
 import { chooseFrame } from "../design/frame.ts";
@@ -27,6 +28,7 @@ export type { SqlRows, SqlTable } from "./table.ts";
  */
 export async function fitSql(table: SqlTable, formula?: string, options: FitOptions = {}): Promise<Model> {
   const settings = settleWithoutRows(options, "a fit in a database");
+  if (settings.effects) refuse("The option effects");
   return fitContents(await summarizeTable(table, formula, options), settings);
 }
 
@@ -51,11 +53,19 @@ async function summarizeTable(
   formula: string | undefined,
   options: SummaryOptions,
 ): Promise<SummaryContents> {
+  const lacking = (["subset", "frequency", "time", "panel"] as const).find(
+    (name) => options[name] !== undefined,
+  );
+  if (lacking) refuse(`The option ${lacking}`);
   const table = await openTable(given);
   const fields = table.fields.map(({ name, type }) => ({ name, type }));
   const design = designFor({ ...wantedDesign(formula, options), fields });
   const { features } = design;
   checkSets(features);
+  if (design.lags.length > 0) refuse("A lag");
+  if (design.absorbed.length > 0) refuse("An absorbed effect");
+  if (design.weights !== undefined && design.atoms[design.weights].expression.kind !== "column")
+    refuse("An expression for the weights");
   const scan = new Scan(table, design);
   const { strata, warnings } = await queryStrata(scan);
   const survey = await surveyRows(scan);
@@ -78,4 +88,10 @@ async function summarizeTable(
     omitted: { ...omitted, excluded: 0 },
     notes: warnings,
   };
+}
+
+function refuse(subject: string): never {
+  throw new LeastsqError("UNSUPPORTED", `${subject} does not work in a database.`, {
+    remedy: "Export the rows and fit the file.",
+  });
 }
