@@ -2,13 +2,14 @@ import { describe, expect, test } from "vitest";
 import { clusterScores } from "../../src/accumulate/cluster-scores.ts";
 import { ClusterTotals } from "../../src/accumulate/cluster-totals.ts";
 import { Intersections } from "../../src/accumulate/clusters/intersections.ts";
-import { firstPass } from "../../src/accumulate/first-pass.ts";
+import { firstPass, requestFor } from "../../src/accumulate/first-pass.ts";
 import { ONE } from "../../src/core/extended.ts";
 import { tableSource } from "../../src/data/memory.ts";
 import { describeBlock } from "../../src/design/block.ts";
 import { Design } from "../../src/design/design.ts";
 import { loadRows } from "../../src/design/load-batch.ts";
 import { findStrata } from "../../src/design/strata.ts";
+import { carryOutSync } from "../../src/run/pass.ts";
 import { withKernel } from "../../src/wasm/algebra.ts";
 import { congruence, entry } from "../../src/wasm/matrix.ts";
 import { seeded } from "../support/random.js";
@@ -37,9 +38,7 @@ function table(length) {
 function scored(rows, formula, clusters) {
   const source = tableSource(rows);
   const design = new Design({ formula, fields: source.fields, clusters });
-  const pass = firstPass(design, source);
-  for (const part of source.run(pass.request, pass.task)) pass.take(part);
-  const { frame, strata } = pass.total().folds[0];
+  const { frame, strata } = carryOutSync(firstPass(design, source)).moments;
   const run = (batch) =>
     withKernel((arena) => {
       const loaded = loadRows(arena, design, batch);
@@ -47,7 +46,7 @@ function scored(rows, formula, clusters) {
       const scores = arena.take(loaded.atoms[design.response.atom], loaded.count);
       return structuredClone(clusterScores(arena, design, block, loaded.keys, scores));
     });
-  const parts = [...source.run({ ...pass.request, batchRows: 1000 }, { run })];
+  const parts = [...source.run({ ...requestFor(design, source.fields), batchRows: 1000 }, { run })];
   const { monomials, families, sets } = design.features;
   const featuresOf = (row) => {
     const shifted = (atom) => (row[design.atoms[atom].label] - frame.shift[atom]) / frame.scale[atom];
