@@ -8,6 +8,7 @@ export {
 } from "./api/describe.ts";
 export { type FitRowsOptions, fitRows, type RowStream } from "./api/fit-rows.ts";
 export { fitBy, type GroupOptions } from "./api/groups.ts";
+export { fitMany, fitSourceMany, type ManyOptions } from "./api/many.ts";
 export { analyze, diagnose, fit, type RowDiagnosis, summarize } from "./api/memory.ts";
 export { type OnlineFit, type OnlineOptions, online } from "./api/online.ts";
 export type { FitOptions, SummaryOptions } from "./api/options.ts";
@@ -60,3 +61,4 @@ export { loadModel } from "./model/saved/load-model.ts";
 export { loadSummary } from "./model/saved/load-summary.ts";
 export type { SavedModel } from "./model/saved/save-model.ts";
 export type { Score, ScoreOptions } from "./model/score.ts";
+export { modelTable, type TableFormat, type TableOptions } from "./output/table/model-table.ts";

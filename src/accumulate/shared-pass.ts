@@ -113,7 +113,8 @@ export function* sharedFirstPass(
         moments: held ? mergeMoments(largest, held.moments, moments) : moments,
         excluded: (held?.excluded ?? 0) + (rests ? 0 : omitted.excluded),
       };
-      for (const [at, rest] of rests?.entries() ?? []) onBehalfOf(nested[at].title, () => passes[at].take(rest));
+      for (const [at, rest] of rests?.entries() ?? [])
+        onBehalfOf(nested[at].title, () => passes[at].take(rest));
     },
   };
   handOut();

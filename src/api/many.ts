@@ -1,4 +1,4 @@
-import { type Accumulated, firstPass } from "../accumulate/first-pass.ts";
+import type { Accumulated } from "../accumulate/first-pass.ts";
 import { findNesting } from "../accumulate/shared-features.ts";
 import { type Nested, sharedFirstPass } from "../accumulate/shared-pass.ts";
 import { LeastsqError, type Warning } from "../core/error.ts";
@@ -13,7 +13,7 @@ import { type AnySource, carryOut, carryOutSync, type Plan } from "../run/pass.t
 import { SharedReading } from "../run/together.ts";
 import { readArguments } from "./arguments.ts";
 import { FIT_RULES, type FitOptions } from "./options.ts";
-import { beginFit, finishFit, type Underway } from "./plan.ts";
+import { beginFit, finishFit, planFirstPass, type Underway } from "./plan.ts";
 import { settle } from "./settings.ts";
 
 /** The options of `fit`, but for those that follow one model as it is fitted. */
@@ -64,7 +64,7 @@ function* planMany(reading: SharedReading, formulas: readonly string[], options:
   checkOptions(options, manyRules());
   // A fault in the options is no one formula's.
   settle(options);
-  const titles = formulas.map((formula, at) => `formula ${at + 1}, ${quote(formula)}`);
+  const titles = formulas.map(titleOf);
   const titled = <Result>(plan: Plan<Result>, at: number) => ({ plan, title: titles[at] });
 
   const fits = yield* reading.together(
@@ -83,6 +83,11 @@ function* planMany(reading: SharedReading, formulas: readonly string[], options:
     }),
   );
   return outcomes.map(({ model }) => model);
+}
+
+/** What a message calls one of several formulas. */
+export function titleOf(formula: string, at: number): string {
+  return `formula ${at + 1}, ${quote(formula)}`;
 }
 
 function checkFormulas(formulas: unknown): void {
@@ -119,24 +124,23 @@ function findNests(fits: readonly Underway[], titles: readonly string[]): Nest[]
   return nests.sort((a, b) => a.largest - b.largest);
 }
 
-function* planNest({ design, source, settings, again }: Underway, nested: Nest["nested"]): Plan<Accumulated[]> {
-  if (nested.length > 0) return yield* sharedFirstPass(design, nested, source, again);
-  return [yield* firstPass(design, source, { split: settings.split, again })];
+function* planNest(largest: Underway, nested: readonly Nested[]): Plan<Accumulated[]> {
+  if (nested.length === 0) return [yield* planFirstPass(largest)];
+  return yield* sharedFirstPass(largest.design, nested, largest.source, largest.again);
 }
 
 /** The source, without its warnings about columns that only the other models read. */
-function withOwnWarnings(source: AnySource, design: Design): AnySource {
-  const labels = design.inputs.filter(({ as }) => as === "label").map(({ name }) => name);
-  const keys = design.inputs.filter(({ as }) => as === "key").map(({ name }) => name);
-  const guessed = design.factors.filter((factor) => factor.guessed).map(({ name }) => name);
-  const concerned: Record<string, readonly string[] | undefined> = {
-    MISSING_SPELLINGS: [...labels, ...keys],
-    SIMILAR_LEVELS: [...labels, ...keys],
-    NUMERIC_LEVELS: guessed,
-    MONTH_LEVELS: guessed,
+function withOwnWarnings(source: AnySource, { inputs, factors }: Design): AnySource {
+  const readAs = (...ways: string[]) => inputs.filter(({ as }) => ways.includes(as));
+  const columnsFor = ({ code, message }: Warning) => {
+    if (code === "NUMERIC_LEVELS" || code === "MONTH_LEVELS") return factors.filter(({ guessed }) => guessed);
+    // Readers note a key's labels only where they are not ASCII.
+    if (code === "SIMILAR_LEVELS" && /[^ -~]/.test(message)) return readAs("label", "key");
+    return code === "SIMILAR_LEVELS" || code === "MISSING_SPELLINGS" ? readAs("label") : undefined;
   };
-  // Each of these warnings names its column before it quotes anything else.
-  const isOwn = ({ code, message }: Warning) =>
-    concerned[code]?.some((name) => message.startsWith(quote(name), message.indexOf('olumn "') + 6)) ?? true;
+  const isOwn = (warning: Warning) => {
+    const subject = warning.message.replace(/^.*?column (?=")/i, "");
+    return columnsFor(warning)?.some(({ name }) => subject.startsWith(quote(name))) ?? true;
+  };
   return { ...source, warnings: () => source.warnings().filter(isOwn) };
 }

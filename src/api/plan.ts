@@ -1,9 +1,10 @@
-import { firstPass } from "../accumulate/first-pass.ts";
+import { type Accumulated, firstPass } from "../accumulate/first-pass.ts";
 import { Summary, summarizeRows } from "../accumulate/summary.ts";
 import { LeastsqError } from "../core/error.ts";
 import { checkOptions } from "../core/options.ts";
 import { quote } from "../core/text.ts";
 import type { Wanted } from "../design/choose.ts";
+import type { Design } from "../design/design.ts";
 import { prepareDesign } from "../design/prepare.ts";
 import { inflationFactors } from "../inference/coefficients.ts";
 import { requireInference } from "../inference/fitted.ts";
@@ -16,7 +17,7 @@ import { Predictor } from "../model/predictor.ts";
 import type { AnySource, Plan } from "../run/pass.ts";
 import { estimate, prepareModel } from "./estimate.ts";
 import { type FitOptions, SUMMARY_RULES, type SummaryOptions } from "./options.ts";
-import { settle, settleFor } from "./settings.ts";
+import { type Settings, settle, settleFor } from "./settings.ts";
 
 /** A model, with the rows that its pictures draw. */
 export interface Analysis {
@@ -74,21 +75,58 @@ function* planPasses(
   formula: string | undefined,
   options: FitOptions,
   drawsSample: boolean,
-): Plan<{ model: Model; sample?: RowSample }> {
+): Plan<Finished> {
+  const fit = yield* beginFit(given, formula, options, drawsSample);
+  return yield* finishFit(fit, yield* planFirstPass(fit));
+}
+
+/** A fit that is ready for its first pass. */
+export interface Underway {
+  readonly design: Design;
+  readonly source: AnySource;
+  readonly options: FitOptions;
+  readonly settings: Settings;
+  readonly drawsSample: boolean;
+  readonly needsResiduals: boolean;
+  /** Whether a second pass will follow. */
+  readonly again: boolean;
+}
+
+interface Finished {
+  readonly model: Model;
+  readonly sample?: RowSample;
+}
+
+/** All that comes before the first pass. */
+export function* beginFit(
+  given: AnySource,
+  formula: string | undefined,
+  options: FitOptions,
+  drawsSample: boolean,
+): Plan<Underway> {
   const settings = settle(options);
   const { design, source } = yield* prepareDesign(given, wantedDesign(formula, options));
   // A fault in the options is found now, not after the rows have been read.
   settleFor(design, settings);
-  const { onRows, diagnostics = drawsSample } = options;
-  const isRobust = settings.covariance.kind !== "classical";
-  const needsResiduals = drawsSample || diagnostics || onRows !== undefined;
-  const again = isRobust || needsResiduals || settings.effects;
+  const needsResiduals = drawsSample || options.diagnostics || options.onRows !== undefined;
+  const again = settings.covariance.kind !== "classical" || needsResiduals || settings.effects;
+  return { design, source, options, settings, drawsSample, needsResiduals, again };
+}
 
-  const { folds, ...accumulated } = yield* firstPass(design, source, { split: settings.split, again });
+export function planFirstPass({ design, source, settings, again }: Underway): Plan<Accumulated> {
+  return firstPass(design, source, { split: settings.split, again });
+}
+
+/** All that comes after the first pass. */
+export function* finishFit(
+  { design, source, options, settings, drawsSample, needsResiduals, again }: Underway,
+  { folds, ...accumulated }: Accumulated,
+): Plan<Finished> {
+  const { onRows, diagnostics = drawsSample } = options;
   const estimated = estimate({ design, ...accumulated, notes: source.warnings() }, settings, folds);
   if (!again) return { model: prepareModel(estimated, settings)() };
   const { fitted } = estimated;
-  if (isRobust) requireInference(fitted, "standard errors");
+  if (settings.covariance.kind !== "classical") requireInference(fitted, "standard errors");
   else options.onEstimate?.(prepareModel(estimated, { ...settings, effects: false })());
 
   const pass = new SecondPass(fitted, source);

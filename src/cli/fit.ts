@@ -15,9 +15,10 @@ import {
   parseOutputPath,
 } from "./flags.ts";
 import { inputPaths } from "./inputs.ts";
+import { addTableFlags, type TableFlags, tableFlagsIn } from "./table-flags.ts";
 import { print, printJson, printWarnings } from "./terminal.ts";
 
-interface FitFlags extends EachFlags, OutputFlags {
+interface FitFlags extends EachFlags, OutputFlags, TableFlags {
   readonly db?: string;
   readonly table?: string;
   readonly where?: string;
@@ -40,7 +41,6 @@ export function define(command: Command): void {
     )
     .option("--rows <out.csv>", "write each row's fitted value, residual and influence", parseOutputPath)
     .option("--fixed-effects <out.csv>", "write the estimated effect of each absorbed level", parseOutputPath)
-    .option("--format <format>", "with --by: text (default) or csv")
     .optionsGroup("Many fits:")
     .option("--by <column>", "fit each group of rows by itself; may be repeated", collect)
     .option("--window <n>", "fit each run of this many rows, and print them as CSV", parseNumber)
@@ -49,32 +49,56 @@ export function define(command: Command): void {
     .option("--table <name>", "the table or view")
     .option("--where <sql>", "a condition on its rows")
     .action(fit);
-  addExamples(addReadFlags(addFitFlags(command)), [
+  addExamples(addReadFlags(addTableFlags(addFitFlags(command, { several: true }))), [
     "fit houses.csv",
     'fit houses.csv -f "log(price) ~ poly(area, 2) + district" --se hc3 --save model.json',
     "fit ex1data1.txt --method descent --alpha 0.01 --iterations 1500 --scale none",
     'fit wages.csv -f "log(wage) ~ union | worker + year" --cluster worker',
     'fit houses.csv -f "price ~ area" --by district --format csv',
+    'fit houses.csv -f "price ~ area" -f "price ~ area + district" --stars --format latex',
     "fit houses.csv --lasso cv --report report.html",
     'fit --db postgres://analyst@localhost/sales --table houses -f "price ~ area"',
   ]);
 }
 
-async function fit(files: readonly string[], flags: FitFlags): Promise<void> {
+type ParsedFlags = Omit<FitFlags, "formula"> & { readonly formula?: readonly string[] };
+
+async function fit(
+  files: readonly string[],
+  { formula: formulas = [], ...others }: ParsedFlags,
+): Promise<void> {
+  const flags: FitFlags = { ...others, formula: formulas[0] };
   const { db, save, report, rows, fixedEffects } = flags;
   if (db === undefined && (flags.table ?? flags.where) !== undefined) {
     throw usage("--table and --where are for a database.", "Add --db, or leave them out.");
   }
   const paths = db === undefined ? inputPaths(files) : files;
-  if (flags.by) return (await import("./fit-each.ts")).fitGroups(paths, flags);
-  if (flags.window !== undefined) return (await import("./fit-each.ts")).fitWindows(paths, flags);
-  const run = (onRows?: ModelFlags["onRows"]) => fitModel(paths, { ...flags, onRows });
+  if (formulas.length > 1) {
+    const fitOne = async (formula: string) => (await fitModel(paths, { ...flags, formula })).model;
+    return (await import("./fit-many.ts")).fitFormulas(paths, formulas, flags, fitOne);
+  }
+  const tableFlags = tableFlagsIn(flags);
+  if (flags.by || flags.window !== undefined) {
+    const stray = tableFlags.find((flag) => flag !== "--format");
+    if (stray)
+      throw usage(`${stray} does not go with --by or --window.`, "It is for a table of models side by side.");
+    const { fitGroups, fitWindows } = await import("./fit-each.ts");
+    return flags.by ? fitGroups(paths, flags) : fitWindows(paths, flags);
+  }
+  const writeTable = tableFlags.length > 0 && (await import("./table.ts")).tableWriter(flags, 1);
+  let text = "";
+  const run = async (onRows?: ModelFlags["onRows"]) => {
+    const outcome = await fitModel(paths, { ...flags, onRows });
+    // A term that is misspelt fails the command before any file is written.
+    if (!flags.json) text = writeTable ? writeTable([outcome.model]) : `${formatTable(outcome.model)}\n`;
+    return outcome;
+  };
   const writesFiles = (save ?? report ?? rows ?? fixedEffects) !== undefined;
   const { model } = await (writesFiles
     ? (await import("./fit-outputs.ts")).writeOutputs(paths, flags, run)
     : run());
   if (flags.json) printJson(model.result);
-  else print(`${formatTable(model)}\n`);
+  else print(text);
   printWarnings(model.warnings);
 }
 

@@ -44,11 +44,15 @@ export function collect(text: string, earlier: readonly string[] = []): string[]
   return [...earlier, text];
 }
 
+function collectFormulas(text: string, earlier?: readonly string[]): string[] {
+  return collect(parseFormula(text), earlier);
+}
+
 /** A flag that holds one value may be given once, since keeping only the last would drop the others in silence. */
 export function refuseRepeats(command: Command): void {
   const given = new Map<string, string>();
   for (const option of command.options) {
-    if ((option.parseArg as unknown) === collect) continue;
+    if (([collect, collectFormulas] as unknown[]).includes(option.parseArg)) continue;
     command.on(`option:${option.name()}`, () => {
       const flag = `--${option.name()}`;
       const earlier = given.get(option.attributeName());
@@ -94,13 +98,13 @@ export function addOutputFlag(command: Command): Command {
 }
 
 /** The flags that decide what is taken from each row, which is all that a summary needs. */
-export function addFormulaFlags(command: Command): Command {
+export function addFormulaFlags(command: Command, { several = false } = {}): Command {
   return command
     .optionsGroup("Model:")
     .option(
       "-f, --formula <formula>",
-      'such as "y ~ a + b" (default: the last column on the others)',
-      parseFormula,
+      `such as "y ~ a + b"${several ? "; may be repeated" : ""} (default: the last column on the others)`,
+      (several ? collectFormulas : parseFormula) as (text: string) => unknown,
     )
     .option("--weights <expression>", 'inverse variances: a column, or such as "1 / x^2"')
     .option("--frequency <column>", "how many rows each row stands for")
@@ -110,8 +114,8 @@ export function addFormulaFlags(command: Command): Command {
     .optionsGroup("Options:");
 }
 
-export function addFitFlags(command: Command): Command {
-  return addFormulaFlags(command)
+export function addFitFlags(command: Command, { several = false } = {}): Command {
+  return addFormulaFlags(command, { several })
     .optionsGroup("Gradient descent:")
     .option("--method <method>", "exact or descent (default: exact, unless a flag below is given)")
     .option("--alpha <rate>", "the learning rate (default: a safe one)", parseNumber)

@@ -14,6 +14,7 @@ const COMMANDS: readonly (readonly [name: string, summary: string, load: Loader]
   ["plot", "draw the data, the fit, its diagnostics or the descent", () => import("./plot.ts")],
   ["describe", "show a file's first rows, and figures for each column", () => import("./describe.ts")],
   ["summarize", "add rows up into a small summary that fit can merge", () => import("./summarize.ts")],
+  ["table", "set saved models side by side", () => import("./table.ts")],
   ["compare", "test a saved model against a larger one", () => import("./compare.ts")],
   ["course", "work through exercise 1 of the Machine Learning course", () => import("./course.ts")],
   ["web", "serve the browser page", () => import("./web.ts")],

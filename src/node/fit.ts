@@ -1,6 +1,7 @@
 import type { Summary } from "../accumulate/summary.ts";
 import { type DataArguments, readArguments } from "../api/arguments.ts";
 import { GROUP_RULES, type GroupOptions, planFitBy } from "../api/groups.ts";
+import { fitSourceMany, type ManyOptions, manyRules } from "../api/many.ts";
 import { FIT_RULES, type FitOptions, SUMMARY_RULES, type SummaryOptions } from "../api/options.ts";
 import type { Analysis } from "../api/plan.ts";
 import { analyzeSource, fitSource, summarizeSource } from "../api/source.ts";
@@ -33,6 +34,22 @@ export type ParallelOptions = FitOptions & Pick<FileOptions, "threads" | "signal
  */
 export function fitFile(...given: FileArguments<FitOptions>): Promise<Model> {
   return withFiles(given, FIT_RULES, fitSource);
+}
+
+/**
+ * `fitMany` on files: several formulas in one reading.
+ *
+ * @example
+ * const [small, large] = await fitFileMany("houses.csv", ["price ~ area", "price ~ area + district"]);
+ */
+export function fitFileMany(
+  files: Files,
+  formulas: readonly string[],
+  options: ManyOptions & FileOptions = {},
+): Promise<Model[]> {
+  return withFiles([files, undefined, options], manyRules(), (source, _, own) =>
+    fitSourceMany(source, formulas, own),
+  );
 }
 
 /**

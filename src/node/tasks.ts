@@ -1,6 +1,7 @@
 import { momentsTask } from "../accumulate/first-pass.ts";
 import { countTask } from "../accumulate/folds.ts";
 import { groupRowsTask } from "../accumulate/groups/group-rows.ts";
+import { sharedTask } from "../accumulate/shared-pass.ts";
 import { describeTask } from "../api/describe-task.ts";
 import type { Task } from "../data/source.ts";
 import { statisticsTask } from "../design/statistics.ts";
@@ -9,11 +10,14 @@ import { Model } from "../model/model.ts";
 import { loadModel } from "../model/saved/load-model.ts";
 import { type ScoreInput, scoreTask } from "../model/score.ts";
 import { rebuildPredictionTask } from "../output/prediction-lines.ts";
+import { rebuildTogether } from "../run/together.ts";
 
 const TASKS: Record<string, (input: never) => Task<unknown>> = {
   statistics: statisticsTask,
   count: countTask,
   moments: momentsTask,
+  "shared-moments": sharedTask,
+  together: (members) => rebuildTogether(members, rebuildTask),
   "second-pass": secondPassTask,
   "group-rows": groupRowsTask,
   describe: describeTask,

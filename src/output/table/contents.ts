@@ -82,12 +82,13 @@ function factLines(models: readonly Model[], named: (name: string) => string): L
     cells: models.map((model) => cell(model) ?? ""),
   });
   const each = (names: (model: Model) => string[]) => [...new Set(models.flatMap(names))];
-  const number = (value: Figure | undefined) => (value === undefined ? "" : value === null ? "NA" : { value });
+  const number = (value: Figure | undefined) =>
+    value === undefined ? "" : value === null ? "NA" : { value };
   const isUncentred = ({ warnings }: Model) => warnings.some(({ code }) => code === "UNCENTRED_R_SQUARED");
   const spec = (model: Model) => Model.fitted(model).design.spec;
   const lines = [
     ...each(absorbedBy).map((effect) =>
-      line(`${named(effect)} effects`, (model) => (absorbedBy(model).includes(effect) ? "yes" : "no")),
+      line(`${named(effect)} effects`, (model) => describeEffect(model, effect)),
     ),
     line("Estimator", (model) => (models.some(isUnusual) ? describeEstimator(model) : "")),
     line("Weights", (model) => spec(model).weights),
@@ -98,6 +99,7 @@ function factLines(models: readonly Model[], named: (name: string) => string): L
     line("R²", (model) => (isUncentred(model) ? "" : number(model.rSquared))),
     line("Uncentred R²", (model) => (isUncentred(model) ? number(model.rSquared) : "")),
     line("Within R²", (model) => (model.absorbed ? number(model.withinRSquared) : "")),
+    line("Cross-validated RMSE", ({ crossValidation }) => number(crossValidation?.rmse)),
     ...each(({ firstStage = [] }) => firstStage.map(({ term }) => term)).map((name) =>
       line(`First-stage F, ${named(name)}`, ({ firstStage }) =>
         number(firstStage?.find(({ term }) => term === name)?.fStatistic),
@@ -109,6 +111,16 @@ function factLines(models: readonly Model[], named: (name: string) => string): L
 
 function absorbedBy({ absorbed = [] }: Model): string[] {
   return absorbed.map(({ term }) => term);
+}
+
+/** A model that has the column as a factor allows for it just as well, so it must not be said to lack it. */
+function describeEffect(model: Model, effect: string): string {
+  if (absorbedBy(model).includes(effect)) return "yes";
+  const { terms, factors } = Model.fitted(model).design;
+  const isFactor = terms.some(
+    ([part, other]) => !other && "factor" in part && !part.slope && factors[part.factor].name === effect,
+  );
+  return isFactor ? "as terms" : "no";
 }
 
 function clustersOf({ cluster, clusters = cluster ? [cluster] : [] }: Model): string[] {

@@ -11,7 +11,9 @@ export function toHtml({ head, terms, facts, notes }: Layout): string {
       ? cell
       : html`${spell(cell).replaceAll("-", "−")}${cell.mark && html`<sup style="line-height: 0">${cell.mark}</sup>`}`;
   const label = (text: Row[number]) =>
-    text === "" ? html`<td></td>` : html`<th scope="row" style="${CELL}; text-align: left">${content(text)}</th>`;
+    text === ""
+      ? html`<td></td>`
+      : html`<th scope="row" style="${CELL}; text-align: left">${content(text)}</th>`;
   const headLine = ([, ...cells]: readonly string[]) =>
     html`<tr><td></td>${cells.map((cell) => html`<th scope="col" style="${CELL}">${cell}</th>`)}</tr>\n`;
   const line = ([first, ...cells]: Row) =>

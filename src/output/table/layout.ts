@@ -34,14 +34,21 @@ export function layOut({ headings, responses, terms, facts, notes, digits }: Con
       ["", ...(headings ?? responses.map((_, at) => `(${at + 1})`))],
       ["", ...responses],
     ],
-    terms: terms.flatMap(({ label, cells, errors }) => [row(label, cells), ...(hasErrors ? [row("", errors)] : [])]),
+    terms: terms.flatMap(({ label, cells, errors }) => [
+      row(label, cells),
+      ...(hasErrors ? [row("", errors)] : []),
+    ]),
     facts: facts.map(({ label, cells }) => row(label, cells)),
     notes,
   };
 }
 
 function toNumeral({ value, kind, mark = "" }: NumberCell, digits = DEFAULT_DIGITS): Numeral {
-  return { digits: kind === "count" ? formatCount(value) : toDigits(value, digits), isError: kind === "error", mark };
+  return {
+    digits: kind === "count" ? formatCount(value) : toDigits(value, digits),
+    isError: kind === "error",
+    mark,
+  };
 }
 
 /** Significant digits, so that a small value is never 0. Zeros at the end stay, and a whole part is not cut short. */

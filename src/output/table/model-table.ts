@@ -50,7 +50,8 @@ function tableRules(): Rules<TableOptions> {
     rename: [
       'an object of new names, as in { area: "Floor area" }',
       (value) =>
-        Object.prototype.toString.call(value) === "[object Object]" && Object.values(value as object).every(isName),
+        Object.prototype.toString.call(value) === "[object Object]" &&
+        Object.values(value as object).every(isName),
     ],
     digits: isWhole(1, 17),
     stars: [
@@ -65,9 +66,13 @@ export function checkTableOptions(options: TableOptions, count: number): void {
   checkOptions(options, tableRules());
   const given = options.headings?.length ?? count;
   if (given === count) return;
-  throw new LeastsqError("BAD_OPTION", `The table has ${countOf(count, "model")} and ${countOf(given, "heading")}.`, {
-    remedy: "Give one heading for each model.",
-  });
+  throw new LeastsqError(
+    "BAD_OPTION",
+    `The table has ${countOf(count, "model")} and ${countOf(given, "heading")}.`,
+    {
+      remedy: "Give one heading for each model.",
+    },
+  );
 }
 
 /**

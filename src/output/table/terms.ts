@@ -36,8 +36,14 @@ export function termRows(models: readonly Model[]): TermRow[] {
       const pieces = piecesOf(design, columns.predictors[index]);
       // The level 1 of a factor g and a number g1 have the same name, and are told apart by the detail.
       const key = JSON.stringify(pieces.map(({ text, detail }) => [text, detail]).sort());
-      const row = rows.get(key) ?? { name, pieces, aliases: new Set(), coefficients: models.map(() => undefined) };
-      const term = pieces.length === 1 ? pieces[0].variable : [pieces.map(({ variable }) => variable[0]).join(":")];
+      const row = rows.get(key) ?? {
+        name,
+        pieces,
+        aliases: new Set(),
+        coefficients: models.map(() => undefined),
+      };
+      const term =
+        pieces.length === 1 ? pieces[0].variable : [pieces.map(({ variable }) => variable[0]).join(":")];
       for (const alias of [name, ...term]) row.aliases.add(alias);
       row.coefficients[at] = coefficient;
       rows.set(key, row);
@@ -67,10 +73,18 @@ function piecesOf(design: Design, { name, term, levels }: DesignColumn): Piece[]
 }
 
 /** The rows that `keep` names, in its order, without those that `drop` names. */
-export function chooseRows(rows: TermRow[], keep?: readonly string[], drop: readonly string[] = []): TermRow[] {
+export function chooseRows(
+  rows: TermRow[],
+  keep?: readonly string[],
+  drop: readonly string[] = [],
+): TermRow[] {
   const named = (name: string) => {
     const found = rows.filter(({ aliases }) => aliases.has(name));
-    if (found.length === 0) throw unknownTerm(name, rows.flatMap(({ aliases }) => [...aliases]));
+    if (found.length === 0)
+      throw unknownTerm(
+        name,
+        rows.flatMap(({ aliases }) => [...aliases]),
+      );
     return found;
   };
   const dropped = new Set(drop.flatMap(named));
@@ -79,7 +93,10 @@ export function chooseRows(rows: TermRow[], keep?: readonly string[], drop: read
 
 /** Refuses a name to be replaced that is neither a term's nor among `others`. */
 export function checkRenamed(names: Iterable<string>, rows: TermRow[], others: readonly string[]): void {
-  const own = rows.flatMap(({ name, pieces }) => [name, ...pieces.flatMap(({ text, variable }) => [text, ...variable])]);
+  const own = rows.flatMap(({ name, pieces }) => [
+    name,
+    ...pieces.flatMap(({ text, variable }) => [text, ...variable]),
+  ]);
   const known = [...own, ...others];
   for (const name of names) if (!known.includes(name)) throw unknownTerm(name, known);
 }

@@ -4,12 +4,14 @@ import { type Layout, type Row, spell } from "./layout.ts";
 /** For a terminal. Marks and closing parentheses hang to the right of the digits. */
 export function toText({ head, terms, facts, notes }: Layout): string {
   const rows: Row[] = [...head, ...terms, ...facts];
-  const overhang = (cell: Row[number]) => (typeof cell === "string" ? 0 : cell.mark.length + Number(cell.isError));
+  const overhang = (cell: Row[number]) =>
+    typeof cell === "string" ? 0 : cell.mark.length + Number(cell.isError);
   const margins = head[0].map((_, column) => Math.max(...rows.map((row) => overhang(row[column]))));
   const cells = rows.map((row) =>
     row.map(
       (cell, column) =>
-        (typeof cell === "string" ? cell : spell(cell) + cell.mark) + " ".repeat(margins[column] - overhang(cell)),
+        (typeof cell === "string" ? cell : spell(cell) + cell.mark) +
+        " ".repeat(margins[column] - overhang(cell)),
     ),
   );
   // A last row of one letter ends where the widest line does, and has as many characters as the terminal has columns.
