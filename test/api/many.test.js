@@ -58,7 +58,13 @@ const PLAIN = [
   "y ~ ns(a, df = 3) + scale(b) + c",
 ];
 const ALL = [...PLAIN, "y ~ a | firm + year", "y ~ a + g | firm", "y ~ a | c ~ z", "y ~ a + b | c ~ z"];
-const LAGGED = ["y ~ a", "y ~ lag(a)", "y ~ a + lag(a) + lag(b, 2)", "y ~ diff(b) | firm", "y ~ ns(c, df = 2)"];
+const LAGGED = [
+  "y ~ a",
+  "y ~ lag(a)",
+  "y ~ a + lag(a) + lag(b, 2)",
+  "y ~ diff(b) | firm",
+  "y ~ ns(c, df = 2)",
+];
 const TIME = { time: "year", panel: "firm" };
 
 describe("each model is its own fit", () => {
@@ -78,7 +84,9 @@ describe("each model is its own fit", () => {
   });
 
   test("over many batches, of which only some have gaps", () => {
-    const long = panel(40_000).map((row, at) => (at < 35_000 ? { ...row, a: at % 7, c: at % 11, y: at % 5 } : row));
+    const long = panel(40_000).map((row, at) =>
+      at < 35_000 ? { ...row, a: at % 7, c: at % 11, y: at % 5 } : row,
+    );
     const formulas = ["y ~ a", "y ~ a * c * w * year"];
     const options = { subset: 'h == "u"' };
     fitMany(long, formulas, options).forEach((model, at) => {
@@ -100,7 +108,8 @@ describe("each model is its own fit", () => {
   test("from a stream, with several passes", async () => {
     const options = { ...TIME, cluster: "firm" };
     const models = await fitFileMany(Readable.from([Buffer.from(toCsv(rows))]), LAGGED, options);
-    for (const [at, model] of models.entries()) expectSame(model.result, fit(rows, LAGGED[at], options).result);
+    for (const [at, model] of models.entries())
+      expectSame(model.result, fit(rows, LAGGED[at], options).result);
   });
 });
 
@@ -142,7 +151,14 @@ test("a model has only the warnings about its own columns", async () => {
     month: `2020-0${1 + (at % 5)}`,
   }));
   const file = join(workspace({ "a.csv": toCsv(rows) }).cwd, "a.csv");
-  const formulas = ["y ~ a", "y ~ city", "y ~ region", "y ~ month", "y ~ factor(month)", "y ~ a | city + site"];
+  const formulas = [
+    "y ~ a",
+    "y ~ city",
+    "y ~ region",
+    "y ~ month",
+    "y ~ factor(month)",
+    "y ~ a | city + site",
+  ];
   const models = await fitFileMany(file, formulas);
   for (const [at, { warnings }] of models.entries())
     expect(warnings).toEqual((await fitFile(file, formulas[at])).warnings);

@@ -14,7 +14,17 @@ test("several formulas from a pipe give an array of their own results", () => {
 test("threads change no bit", () => {
   const rows = manyRows(20_000).replace(/,a,/g, ",,").split("\n");
   const { output } = workspace({ "big.csv": `${rows[0]}\n${rows.slice(1).join("\n").repeat(50)}` });
-  const line = ["fit", "big.csv", "-f", "log(y) ~ x", "-f", "log(y) ~ x + group", "-f", "x ~ group", "--json"];
+  const line = [
+    "fit",
+    "big.csv",
+    "-f",
+    "log(y) ~ x",
+    "-f",
+    "log(y) ~ x + group",
+    "-f",
+    "x ~ group",
+    "--json",
+  ];
   expect(output([...line, "--threads", "2"])).toBe(output([...line, "--threads", "1"]));
 });
 
@@ -22,7 +32,16 @@ test("table sets out saved models as fit does", () => {
   const { output } = workspace();
   output(["fit", "houses.csv", "-f", SMALL, "--save", "a.json"]);
   output(["fit", "houses.csv", "-f", LARGE, "--save", "b.json"]);
-  const flags = ["--format", "markdown", "--drop-term", "district", "--rename-term", "area=A = m²", "--digits", "2"];
+  const flags = [
+    "--format",
+    "markdown",
+    "--drop-term",
+    "district",
+    "--rename-term",
+    "area=A = m²",
+    "--digits",
+    "2",
+  ];
   const text = output(["table", "a.json", "b.json", ...flags]);
   expect(text).toContain("| A = m² | 135 |");
   expect(text).not.toContain("district");

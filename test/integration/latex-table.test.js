@@ -18,7 +18,9 @@ function typeset(body) {
 test("a table with hostile names compiles, and prints them as they are", () => {
   const { model, data, rename } = hostileModel();
   const models = [model, fit(data, "y ~ x0 + I(2 * x0)")];
-  const text = typeset(modelTable(models, { format: "latex", rename, stars: true, headings: ["[A]", "B_1"] }));
+  const text = typeset(
+    modelTable(models, { format: "latex", rename, stars: true, headings: ["[A]", "B_1"] }),
+  );
   for (const name of HOSTILE.slice(1, -2)) expect(text).toContain(name);
   for (const part of ["[U+9762][U+79EF]", "[A] B_1", "aliased", "1,500", "p < 0.001", "Not identified"])
     expect(text).toContain(part);
@@ -26,5 +28,7 @@ test("a table with hostile names compiles, and prints them as they are", () => {
 
 test("every character of the common alphabets and punctuation compiles", () => {
   const codes = [...Array(0x500).keys(), ...Array.from({ length: 0x300 }, (_, at) => 0x2000 + at)];
-  expect(typeset(codes.map((code) => escapeLatex(String.fromCodePoint(code))).join("\n"))).toContain("[U+0416]");
+  expect(typeset(codes.map((code) => escapeLatex(String.fromCodePoint(code))).join("\n"))).toContain(
+    "[U+0416]",
+  );
 });

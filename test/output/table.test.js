@@ -17,8 +17,12 @@ const cellsOf = (...given) =>
     .filter((line) => /[^-]/.test(line))
     .map((line) => line.trim().split(/ {2,}/));
 const csvOf = (list, options) => parse(modelTable(list, { ...options, format: "csv" }));
-const termsOf = (list, options) => csvOf(list, options).flatMap(([term, kind]) => (kind === "estimate" ? term : []));
-const factOf = (list, label) => csvOf(list).find((line) => line[1] === label)?.slice(2);
+const termsOf = (list, options) =>
+  csvOf(list, options).flatMap(([term, kind]) => (kind === "estimate" ? term : []));
+const factOf = (list, label) =>
+  csvOf(list)
+    .find((line) => line[1] === label)
+    ?.slice(2);
 
 test("a small table, worked by hand", () => {
   // Slope 1.1 with variance 1.35 / 5, and mean 2.75 with variance 8.75 / 12.
@@ -62,7 +66,10 @@ describe("terms", () => {
       "districtnorth",
       "area",
     ]);
-    expect(termsOf(models, { drop: ["area:district", "district", "poly(age, 2)"] })).toEqual(["(Intercept)", "area"]);
+    expect(termsOf(models, { drop: ["area:district", "district", "poly(age, 2)"] })).toEqual([
+      "(Intercept)",
+      "area",
+    ]);
     expect(termsOf(fit(houses, "price ~ area + factor(bedrooms)"), { drop: "bedrooms" })).toHaveLength(2);
   });
 
@@ -86,9 +93,12 @@ describe("terms", () => {
     expect(termsOf(fit(data, "y ~ g + gb"))).toEqual(["(Intercept)", "gb", "gb"]);
   });
 
-  test.each([{ keep: "aera" }, { drop: ["aera"] }, { rename: { aera: "Area" } }])("%j is refused", (options) => {
-    expect(() => modelTable(models, options)).toThrow(/"aera"\. Did you mean "area"/);
-  });
+  test.each([{ keep: "aera" }, { drop: ["aera"] }, { rename: { aera: "Area" } }])(
+    "%j is refused",
+    (options) => {
+      expect(() => modelTable(models, options)).toThrow(/"aera"\. Did you mean "area"/);
+    },
+  );
 });
 
 test("aliased and unidentified coefficients say so, and get no stars", () => {
@@ -145,7 +155,8 @@ describe("names stay text", () => {
     const bare = lines.map((line) => line.replace(/\\./g, ""));
     for (const line of bare) expect(line).toMatch(/^(\|[^|*_`<>[\]$&~]*){2}\|$/);
     expect(bare.join()).not.toMatch(/:\/\/|www\./);
-    for (const name of HOSTILE.slice(1)) expect(lines.join().replace(/\\(.)/g, "$1")).toContain(`| ${name} |`);
+    for (const name of HOSTILE.slice(1))
+      expect(lines.join().replace(/\\(.)/g, "$1")).toContain(`| ${name} |`);
   });
 
   test("in a spreadsheet", () => {

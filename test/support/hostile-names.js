@@ -6,7 +6,7 @@ export const HOSTILE = [
   "\x1b[31mred\nline",
   "a_b & 50% #1 $x^2$ {~}",
   "\\input{missing} \\\\ ^^41",
-  "[3em] a--b ,,c `d' \"e\"",
+  '[3em] a--b ,,c `d\' "e"',
   "*bold* | __x__ ~~y~~",
   "<script>alert(1)</script> &amp;",
   "![x](http://example.com) www.example.com",
