@@ -56,9 +56,17 @@ export { type GroupFit, GroupFits, type GroupLabel, type GroupResult } from "./m
 export { compareModels, Model } from "./model/model.ts";
 export type { PathOptions } from "./model/path.ts";
 export type { IntervalOptions } from "./model/predictor.ts";
-export { formatPValue } from "./model/print.ts";
+export {
+  coefficientRows,
+  describeErrors,
+  effectRows,
+  figureLines,
+  formatPValue,
+  testRows,
+} from "./model/print.ts";
 export { loadModel } from "./model/saved/load-model.ts";
 export { loadSummary } from "./model/saved/load-summary.ts";
 export type { SavedModel } from "./model/saved/save-model.ts";
 export type { Score, ScoreOptions } from "./model/score.ts";
+export { groupCsv } from "./output/group-table.ts";
 export { modelTable, type TableFormat, type TableOptions } from "./output/table/model-table.ts";
