@@ -1,9 +1,11 @@
 import type { Summary } from "../accumulate/summary.ts";
 import { checkOptions } from "../core/options.ts";
 import type { Source } from "../data/source.ts";
+import type { GroupFits } from "../model/group-fits.ts";
 import { Model } from "../model/model.ts";
 import { SCORE_RULES, type Score, type ScoreOptions } from "../model/score.ts";
 import { carryOut } from "../run/pass.ts";
+import { type GroupOptions, planFitBy } from "./groups.ts";
 import type { FitOptions, SummaryOptions } from "./options.ts";
 import { type Analysis, planAnalysis, planFit, planSummary } from "./plan.ts";
 
@@ -15,6 +17,15 @@ import { type Analysis, planAnalysis, planFit, planSummary } from "./plan.ts";
  */
 export function fitSource(source: Source, formula?: string, options: FitOptions = {}): Promise<Model> {
   return carryOut(planFit(source, formula, options));
+}
+
+/** `fitBy` on an open source. */
+export function fitSourceBy(
+  source: Source,
+  formula: string | undefined,
+  options: GroupOptions,
+): Promise<GroupFits> {
+  return carryOut(planFitBy(source, formula, options));
 }
 
 /** `analyze` on an open source. */
