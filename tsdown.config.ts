@@ -1,5 +1,7 @@
+import { resolve } from "node:path";
 import { defineConfig, type TsdownPlugin, type UserConfig } from "tsdown";
 import { licenses } from "./scripts/licenses.js";
+import { chunksFrom, quickStart } from "./scripts/quick-start.js";
 import { embedWebAssembly, importWebAssembly } from "./scripts/webassembly.js";
 
 const PORTABLE = {
@@ -61,10 +63,7 @@ function rewrite(id: RegExp, handler: (code: string) => string) {
   return { name: `rewrite ${id}`, transform: { filter: { id }, handler } };
 }
 
-/**
- * CommonJS is for the command, which starts sooner with it, and for loaders that cannot require an ES module.
- * A worker loads one shared file, `engine`, and a plain fit one more, `start`.
- */
+/** CommonJS is for the command, which starts sooner with it, and for loaders that cannot require an ES module. */
 const commonjs: UserConfig = {
   ...shared,
   entry: { ...ENTRIES, cli: "src/cli/bin.ts", "leastsq-worker": "src/node/worker.ts" },
@@ -74,6 +73,7 @@ const commonjs: UserConfig = {
   plugins: [
     embedWebAssembly(),
     licenses("licenses-command.txt"),
+    quickStart(),
     // Until V8 has compiled it, the portable loop takes longer than a small fit.
     rewrite(
       /src.wasm.base64\.ts$/,
@@ -90,12 +90,7 @@ const commonjs: UserConfig = {
   outputOptions: {
     // import() would start the loader of ES modules, which takes longer than a small fit.
     dynamicImportInCjs: false,
-    codeSplitting: {
-      groups: [
-        { name: "engine", test: /src.(read.csv.piece-reader|accumulate.first-pass)\.ts$/, priority: 1 },
-        { name: "start", test: /src.cli.start\.ts$/ },
-      ],
-    },
+    codeSplitting: chunksFrom(resolve("src/cli/start.ts")),
   },
 };
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-import * as modules from "node:module";
+import { Module } from "node:module";
 
 // From version 22, Node can keep the code that it compiles. That helps only what is loaded afterwards.
-(modules as { enableCompileCache?: () => void }).enableCompileCache?.();
+(Module as { enableCompileCache?: () => void }).enableCompileCache?.();
 import("./start.ts").then(({ main }) => main());

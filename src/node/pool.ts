@@ -159,8 +159,10 @@ async function workerStarter(): Promise<() => Worker | undefined> {
   const { Worker } = await import("node:worker_threads");
   // The ES modules use the CommonJS worker too, because it starts sooner.
   const file = packageFile("leastsq-worker.cjs");
+  // In a sandbox such as Jest's, a worker's arrays would arrive as another realm's, and fail `instanceof`.
+  const isSandbox = Object.getPrototypeOf(globalThis.structuredClone?.([]) ?? {}) !== Array.prototype;
   return () => {
-    if (!file) return undefined;
+    if (!file || isSandbox) return undefined;
     try {
       // The parent's flags, such as --input-type or a test runner's loaders, are not meant for this file.
       return new Worker(file, { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 8 } });

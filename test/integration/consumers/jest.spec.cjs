@@ -27,9 +27,11 @@ test("Dates of this realm and of Node's are dates", () => {
   }
 });
 
-test("files are read, on threads too", async () => {
+test("files are read, on one thread because a worker's arrays would be of another realm", async () => {
+  const sent = jest.spyOn(require("node:worker_threads").Worker.prototype, "postMessage");
   const large = await fitFile("large.csv", "y ~ x", { threads: 2 });
   expect(large.coefficients[1].estimate).toBeCloseTo(2, 12);
+  expect(sent).not.toHaveBeenCalled();
   expect((await fitFile("snappy.parquet", "unsigned ~ 1")).n).toBe(4);
   await expect(fitFile("absent.csv")).rejects.toMatchObject({ code: "IO" });
 }, 60_000);
