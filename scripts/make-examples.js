@@ -39,6 +39,23 @@ function sales(random) {
   });
 }
 
+/** Stores in several regions. Those of the north run a loyalty scheme from 2020, and costs move prices but not demand. */
+function stores({ normal }) {
+  const trend = Array.from({ length: 8 }, (_, year) => 0.02 * year + 0.03 * normal());
+  const rows = Array.from({ length: 60 }, (_, store) => {
+    const [size, region] = [0.4 * normal(), ["north", "east", "south"][store % 3]];
+    return trend.map((drift, year) => {
+      const [cost, demand] = [0.15 * normal(), 0.08 * normal()];
+      const price = 0.7 * cost + 0.6 * demand + 0.15 * size + 0.02 * normal();
+      const scheme = Number(region === "north" && year >= 4);
+      const units = 7 + size + drift - 1.2 * price + 0.1 * scheme + demand;
+      const [paid, charged] = [3 * Math.exp(cost), 5 * Math.exp(price)].map((value) => value.toFixed(2));
+      return [`s${store + 1}`, region, 2016 + year, scheme, paid, charged, Math.round(Math.exp(units))];
+    });
+  });
+  return [["store", "region", "year", "scheme", "cost", "price", "units"], ...rows.flat()];
+}
+
 const folder = new URL("../examples/", import.meta.url);
 const save = (name, rows) => writeFileSync(new URL(name, folder), `${rows.join("\n")}\n`);
 
@@ -46,3 +63,4 @@ mkdirSync(new URL("course", folder), { recursive: true });
 save("houses.csv", houses(seeded(1)));
 save("course/ex1data1.txt", cities(seeded(2)));
 save("course/ex1data2.txt", sales(seeded(3)));
+save("stores.csv", stores(seeded(4)));

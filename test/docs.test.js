@@ -35,6 +35,27 @@ function runnableLines(code) {
   return lines.filter((line) => !SKIPPED.test(line)).join("\n");
 }
 
+/** A line that prints something, with a comment that says what. */
+const STATEMENT = /^console\.log\((.*)\); \/\/ (.*)$/gm;
+
+function markStatements(code) {
+  return code.replace(STATEMENT, 'console.log("stated:", JSON.stringify([$1]));');
+}
+
+/** The comment's words and numbers must come in the values, in order. A number is right to as many digits as it shows. */
+function expectStated(values, comment) {
+  const tokensOf = (text) => text.match(/-?\d+\.?\d*(?:e[-+]?\d+)?|[A-Za-z_]\w*/g) ?? [];
+  const found = tokensOf(JSON.stringify(values));
+  const isShortened = /[{…]/.test(comment.replace(/(?<=\d)…/g, ""));
+  if (!isShortened) expect(found, comment).toHaveLength(tokensOf(comment).length);
+  for (const token of tokensOf(comment)) {
+    const tolerance = token.includes(".") ? 10 ** -token.split(".")[1].length : 1e-9;
+    const place = found.findIndex((own) => own === token || Math.abs(own - token) < tolerance);
+    expect(place, `${JSON.stringify(values)} is not ${comment}`).toBeGreaterThan(-1);
+    found.splice(0, place + 1);
+  }
+}
+
 /** As after `npm install leastsq`, with the examples at hand. */
 function prepareFolder() {
   const folder = mkdtempSync(join(tmpdir(), "leastsq-docs-"));
@@ -61,18 +82,26 @@ describe.each(pages)("%s", (_, examples) => {
   });
   afterAll(() => rmSync(cwd, { recursive: true, force: true }));
 
-  test.each(examples)("the $language example at line $line runs", ({ language, code }) => {
-    writeFileSync(join(cwd, "example.mjs"), code);
-    const [program, ...words] =
-      language === "js" ? [process.execPath, "example.mjs"] : ["bash", "-e", "-o", "pipefail", "-c", code];
-    const PATH = join(cwd, "node_modules/.bin") + delimiter + process.env.PATH;
-    const { status, stderr } = spawnSync(program, words, {
-      cwd,
-      env: { ...process.env, PATH },
-      stdio: ["ignore", "ignore", "pipe"],
-      encoding: "utf8",
-      timeout: 55_000,
-    });
-    expect(status, stderr).toBe(0);
-  });
+  test.each(examples)(
+    "the $language example at line $line runs, and gives what it says",
+    ({ language, code }) => {
+      writeFileSync(join(cwd, "example.mjs"), markStatements(code));
+      const [program, ...words] =
+        language === "js" ? [process.execPath, "example.mjs"] : ["bash", "-e", "-o", "pipefail", "-c", code];
+      const PATH = join(cwd, "node_modules/.bin") + delimiter + process.env.PATH;
+      const { status, stdout, stderr } = spawnSync(program, words, {
+        cwd,
+        env: { ...process.env, PATH },
+        stdio: ["ignore", "pipe", "pipe"],
+        encoding: "utf8",
+        timeout: 55_000,
+        maxBuffer: 2 ** 26,
+      });
+      expect(status, stderr).toBe(0);
+      const printed = [...stdout.matchAll(/^stated: (.*)$/gm)].map(([, values]) => JSON.parse(values));
+      const stated = language === "js" ? [...code.matchAll(STATEMENT)].map(([, , comment]) => comment) : [];
+      expect(printed).toHaveLength(stated.length);
+      for (const [index, comment] of stated.entries()) expectStated(printed[index], comment);
+    },
+  );
 });

@@ -1,15 +1,19 @@
 import { checkOptions, pickOptions } from "../core/options.ts";
-import { isColumn } from "../data/column-source.ts";
+import { type ColumnData, isColumn } from "../data/column-source.ts";
 import { type Matrix, matrixSource, type TableData, tableSource, withColumn } from "../data/memory.ts";
 import { CELL_RULES, type CellOptions } from "../data/read-options.ts";
 import type { SyncSource } from "../data/source.ts";
 import type { FitOptions } from "./options.ts";
 
-/** A table with a formula, which may be left out, or a matrix with a response. */
-export type DataArguments<Options> =
-  | [data: TableData, formula?: string, options?: Options & CellOptions]
-  | [data: TableData, options: Options & CellOptions]
-  | [X: Matrix, y: ArrayLike<unknown>, options?: Options & CellOptions];
+/**
+ * A table with a formula, which may be left out, or a matrix X with a response y. It is one signature and not several,
+ * so that TypeScript reports a wrong option in one line.
+ */
+export type DataArguments<Options> = [
+  data: TableData | Matrix,
+  formula?: string | ColumnData | (Options & CellOptions),
+  options?: Options & CellOptions,
+];
 
 /** Data in memory as a source, with any weights and clusters given as lists turned into columns of it. */
 export function readArguments<Options extends Pick<FitOptions, "weights" | "frequency" | "cluster">>([
@@ -26,7 +30,7 @@ export function readArguments<Options extends Pick<FitOptions, "weights" | "freq
     options = Object.fromEntries(Object.entries(options).filter(([name]) => !(name in cells))) as Options;
   }
   let source = isColumn(second)
-    ? matrixSource(data as Matrix, second, cells)
+    ? matrixSource(data as Matrix, second as ArrayLike<unknown>, cells)
     : tableSource(data as TableData, cells);
   for (const option of ["weights", "frequency", "cluster"] as const) {
     const values = options[option];

@@ -1,12 +1,22 @@
 import { Summary } from "../accumulate/summary.ts";
 import { LeastsqError } from "../core/error.ts";
 import { checkOptions } from "../core/options.ts";
+import type { ColumnData } from "../data/column-source.ts";
+import type { Matrix, TableData } from "../data/memory.ts";
+import type { CellOptions } from "../data/read-options.ts";
 import type { RowFigures } from "../inference/row-figures.ts";
 import type { Model } from "../model/model.ts";
 import { carryOutSync } from "../run/pass.ts";
 import { type DataArguments, readArguments } from "./arguments.ts";
 import { fitContents } from "./estimate.ts";
-import { FIT_RULES, type FitOptions, SUMMARY_RULES, type SummaryOptions } from "./options.ts";
+import {
+  type Asking,
+  FIT_RULES,
+  type FitOptions,
+  type ModelWith,
+  SUMMARY_RULES,
+  type SummaryOptions,
+} from "./options.ts";
 import { type Analysis, planAnalysis, planFit, planSummary } from "./plan.ts";
 import { settleWithoutRows } from "./settings.ts";
 
@@ -19,7 +29,16 @@ import { settleWithoutRows } from "./settings.ts";
  * fit([[2104, 3], [1600, 3], [2400, 4], [1416, 2]], [400, 330, 369, 232]);
  * fit(houses, "price ~ .", { method: "descent", alpha: 0.01, iterations: 400 });
  */
-export function fit(...given: DataArguments<FitOptions> | [summary: Summary, options?: FitOptions]): Model {
+export function fit<Anova extends boolean, Diagnostics extends boolean, Effects extends boolean>(
+  data: TableData | Matrix | Summary,
+  formula?: string | ColumnData | (CellOptions & Asking<Anova, Diagnostics, Effects>),
+): ModelWith<Anova, Diagnostics, Effects>;
+export function fit<Anova extends boolean, Diagnostics extends boolean, Effects extends boolean>(
+  data: TableData | Matrix,
+  formula: string | ColumnData | undefined,
+  options: (CellOptions & Asking<Anova, Diagnostics, Effects>) | undefined,
+): ModelWith<Anova, Diagnostics, Effects>;
+export function fit(...given: unknown[]): Model {
   if (given[0] instanceof Summary) return fitSummary(given[0], (given[1] ?? given[2] ?? {}) as FitOptions);
   const { source, formula, options } = readArguments(given as DataArguments<FitOptions>);
   return carryOutSync(planFit(source, formula, options));

@@ -75,6 +75,22 @@ export interface FitOptions extends SummaryOptions {
   readonly onRows?: (figures: RowFigures, firstRow: number) => unknown;
 }
 
+/** `FitOptions`, with the types of the flags that add a field to the result. */
+export interface Asking<Anova extends boolean, Diagnostics extends boolean, Effects extends boolean>
+  extends FitOptions {
+  readonly anova?: Anova;
+  readonly diagnostics?: Diagnostics;
+  readonly effects?: Effects;
+}
+
+type Having<Flag, Name extends keyof Model> = [Flag] extends [true] ? Required<Pick<Model, Name>> : unknown;
+
+/** A model that is known to have the fields whose flags were `true`. */
+export type ModelWith<Anova, Diagnostics, Effects> = Model &
+  Having<Anova, "anova"> &
+  Having<Diagnostics, "diagnostics"> &
+  Having<Effects, "effects">;
+
 const isColumn: Rule = [
   "a column's name, or one value a row",
   (value) => typeof value === "string" || isList(value),

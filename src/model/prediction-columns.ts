@@ -1,3 +1,4 @@
+import { advice, option } from "../core/advice.ts";
 import { LeastsqError } from "../core/error.ts";
 import { quoteList } from "../core/text.ts";
 import type { CellOptions } from "../data/read-options.ts";
@@ -19,7 +20,7 @@ export function matchColumns(
       "BAD_SHAPE",
       `The input has ${used.length} unnamed columns, and the model was fitted on ${spec.fields.length}.`,
       {
-        remedy: `Keep the response in its place, or name the columns with --names: the model needs ${quoteList(needed)}.`,
+        remedy: advice`Keep the response in its place, or name the columns with ${option("names")}: the model needs ${quoteList(needed)}.`,
       },
     );
   }
@@ -33,9 +34,11 @@ export function matchColumns(
     return { fields, inputs, columns: predictor.request(fields, inputs) };
   } catch (error) {
     if (!(error instanceof LeastsqError && error.code === "UNKNOWN_COLUMN")) throw error;
-    const advice = headerless ? " Name the columns of a file without a header with --names." : "";
+    const naming = headerless
+      ? advice` Name the columns of a file without a header with ${option("names")}.`
+      : "";
     throw new LeastsqError("UNKNOWN_COLUMN", error.problem, {
-      remedy: `The model needs ${quoteList(needed)}, and the input has ${quoteList(used.map(({ name }) => name))}.${advice}`,
+      remedy: advice`The model needs ${quoteList(needed)}, and the input has ${quoteList(used.map(({ name }) => name))}.${naming}`,
       value: error.value,
     });
   }
