@@ -1,4 +1,5 @@
 import { LeastsqError } from "../core/error.ts";
+import { isDate } from "../core/is-date.ts";
 import { isList } from "../core/options.ts";
 import { type Matrix, matrixSource, type TableData, tableSource } from "../data/memory.ts";
 import type { CellOptions } from "../data/read-options.ts";
@@ -16,8 +17,7 @@ export function newRowSource(fitted: Fitted, data: TableData | Matrix, options: 
 
 function isMatrix(data: TableData | Matrix): data is Matrix {
   return (
-    isList(data) &&
-    (isList(data[0]) || typeof data[0] !== "object" || data[0] === null || data[0] instanceof Date)
+    isList(data) && (isList(data[0]) || typeof data[0] !== "object" || data[0] === null || isDate(data[0]))
   );
 }
 

@@ -1,3 +1,4 @@
+import { types } from "node:util";
 import { LeastsqError } from "../core/error.ts";
 import { printable } from "../core/text.ts";
 
@@ -18,7 +19,7 @@ const CAUSES: Readonly<Record<string, readonly [cause: string, remedy: string]>>
 
 /** A failed system call in plain words. Any other error is returned as it is. */
 export function ioError(error: unknown, action: "read" | "written", file: string): unknown {
-  if (!(error instanceof Error && "syscall" in error && "code" in error)) return error;
+  if (!(types.isNativeError(error) && "syscall" in error && "code" in error)) return error;
   const [cause, remedy] = CAUSES[String(error.code)] ?? [printable(error.message), "Check the path."];
   return new LeastsqError("IO", `It cannot be ${action}: ${cause}.`, {
     remedy,
