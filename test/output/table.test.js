@@ -115,7 +115,7 @@ test("the lines below say how each model was fitted", () => {
     fit(houses, "price ~ area", { lasso: 100 }),
     fit(houses, "price ~ area - 1", { se: "newey-west", lags: 2 }),
   ];
-  expect(factOf(list, "Standard errors")).toEqual(["by age", "HC1", "none", "Newey–West, 2 lags"]);
+  expect(factOf(list, "Standard errors")).toEqual(["clustered by age", "HC1", "none", "Newey–West, 2 lags"]);
   expect(factOf(list, "Estimator")).toEqual(["OLS", "2SLS", "lasso, λ = 100", "OLS"]);
   expect(factOf(list, "Weights")).toEqual(["bedrooms", "", "", ""]);
   expect(factOf(list, "Subset")).toEqual(["", "age > 3", "", ""]);

@@ -144,6 +144,6 @@ function describeKindOfErrors(model: Model, named: (name: string) => string): st
   if (!hasInference) return "none";
   if (se === "newey-west") return `Newey–West, ${countOf(lags, "lag")}`;
   const ways = clustersOf(model).map(named).join(" and ");
-  if (ways) return `by ${ways}${se === "hc0" ? ", HC0" : ""}`;
+  if (ways) return `clustered by ${ways}${se === "hc0" ? ", HC0" : ""}`;
   return se === "classical" ? se : se.toUpperCase();
 }

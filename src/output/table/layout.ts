@@ -28,7 +28,6 @@ export function layOut({ headings, responses, terms, facts, notes, digits }: Con
     label,
     ...cells.map((cell) => (typeof cell === "string" ? cell : toNumeral(cell, digits))),
   ];
-  const hasErrors = terms.some(({ errors }) => errors.some((cell) => cell !== ""));
   return {
     head: [
       ["", ...(headings ?? responses.map((_, at) => `(${at + 1})`))],
@@ -36,7 +35,7 @@ export function layOut({ headings, responses, terms, facts, notes, digits }: Con
     ],
     terms: terms.flatMap(({ label, cells, errors }) => [
       row(label, cells),
-      ...(hasErrors ? [row("", errors)] : []),
+      ...(errors.some((cell) => cell !== "") ? [row("", errors)] : []),
     ]),
     facts: facts.map(({ label, cells }) => row(label, cells)),
     notes,
