@@ -14,7 +14,7 @@ export { type OnlineFit, type OnlineOptions, online } from "./api/online.ts";
 export type { FitOptions, SummaryOptions } from "./api/options.ts";
 export type { Analysis } from "./api/plan.ts";
 export { type RollingFits, type RollingOptions, rolling } from "./api/rolling.ts";
-export { analyzeSource, fitSource, scoreSource, summarizeSource } from "./api/source.ts";
+export { analyzeSource, fitSource, fitSourceBy, scoreSource, summarizeSource } from "./api/source.ts";
 export {
   type CurveOptions,
   type CurvePoint,

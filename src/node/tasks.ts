@@ -1,4 +1,4 @@
-import { momentsTask } from "../accumulate/first-pass.ts";
+import { type MomentsInput, momentsTask } from "../accumulate/first-pass.ts";
 import { countTask } from "../accumulate/folds.ts";
 import { groupRowsTask } from "../accumulate/groups/group-rows.ts";
 import { sharedTask } from "../accumulate/shared-pass.ts";
@@ -10,15 +10,28 @@ import { Model } from "../model/model.ts";
 import { loadModel } from "../model/saved/load-model.ts";
 import { type ScoreInput, scoreTask } from "../model/score.ts";
 import { rebuildPredictionTask } from "../output/prediction-lines.ts";
+import type { WorkerTools } from "../run/threads.ts";
 import { rebuildTogether } from "../run/together.ts";
 
-const TASKS: Record<string, (input: never) => Task<unknown>> = {
-  statistics: statisticsTask,
+type Move = WorkerTools["move"];
+
+const TASKS: Record<string, (input: never, move?: Move) => Task<unknown>> = {
+  // These are called through arrows so that a worker loads their code only if it needs them.
+  statistics: (input) => statisticsTask(input),
+  "second-pass": (input) => secondPassTask(input),
+  "shared-moments": (input) => sharedTask(input),
+  together: (members, move) => rebuildTogether(members, (member) => rebuildTask(member, move)),
   count: countTask,
-  moments: momentsTask,
-  "shared-moments": sharedTask,
-  together: (members) => rebuildTogether(members, rebuildTask),
-  "second-pass": secondPassTask,
+  moments(input: MomentsInput, move) {
+    const task = momentsTask(input);
+    return {
+      run(batch) {
+        const result = task.run(batch);
+        if (result.levels) move?.(result.levels.room.buffer as ArrayBuffer);
+        return result;
+      },
+    };
+  },
   "group-rows": groupRowsTask,
   describe: describeTask,
   score(input: ScoreInput & { model: unknown }) {
@@ -28,7 +41,10 @@ const TASKS: Record<string, (input: never) => Task<unknown>> = {
   "prediction-lines": rebuildPredictionTask,
 };
 
-/** A task from its portable description, for another thread. */
-export function rebuildTask({ name, input }: NonNullable<Task<unknown>["portable"]>): Task<unknown> {
-  return TASKS[name](input as never);
+/** A task from its portable description, for another thread. Large buffers of its results are given to `move`. */
+export function rebuildTask(
+  { name, input }: NonNullable<Task<unknown>["portable"]>,
+  move?: Move,
+): Task<unknown> {
+  return TASKS[name](input as never, move);
 }
