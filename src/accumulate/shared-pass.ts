@@ -57,11 +57,7 @@ export function sharedTask(input: SharedInput, design = designFor(input.spec)): 
 
 /** The other rows of a batch. Its faults are not passed on: loading it has refused those that matter. */
 function without(batch: Batch, kept: Int32Array): Batch {
-  const picks = new Int32Array(batch.length - kept.length);
-  for (let row = 0, next = 0; row < batch.length; row++) {
-    if (next < kept.length && kept[next] === row) next++;
-    else picks[row - next] = row;
-  }
+  const picks = otherRows(kept, batch.length);
   return {
     index: batch.index,
     file: batch.file,
@@ -69,6 +65,16 @@ function without(batch: Batch, kept: Int32Array): Batch {
     columns: batch.columns.map((column) => pickColumn(column, picks)),
     locate: (row) => batch.locate(picks[row]),
   };
+}
+
+function otherRows(kept: Int32Array, length: number): Int32Array {
+  const others = new Int32Array(length - kept.length);
+  let row = 0;
+  for (let next = 0, count = 0; count < others.length; next++, row++) {
+    const end = next < kept.length ? kept[next] : length;
+    while (row < end) others[count++] = row++;
+  }
+  return others;
 }
 
 /** What `firstPass` gives for `largest` and then for each nested model. None may absorb effects. */

@@ -21,7 +21,7 @@ const TASKS: Record<string, (input: never, move?: Move) => Task<unknown>> = {
   "second-pass": (input) => secondPassTask(input),
   "shared-moments": (input) => sharedTask(input),
   together: (members, move) => rebuildTogether(members, (member) => rebuildTask(member, move)),
-  count: countTask,
+  count: (input) => countTask(input),
   moments(input: MomentsInput, move) {
     const task = momentsTask(input);
     return {
@@ -32,7 +32,7 @@ const TASKS: Record<string, (input: never, move?: Move) => Task<unknown>> = {
       },
     };
   },
-  "group-rows": groupRowsTask,
+  "group-rows": (input) => groupRowsTask(input),
   describe: describeTask,
   score(input: ScoreInput & { model: unknown }) {
     const model = loadModel(input.model);
