@@ -1,8 +1,8 @@
-// The combinations of levels, in order of their level of the largest effect, the "lead". The solver eliminates the lead:
-// each of its levels takes the weighted mean of what the other effects leave. It works on a panel of four columns at a
+// The combinations of levels, in order of their level of the largest effect, the "major". The solver eliminates the major:
+// each of its levels takes the weighted mean of what the other effects leave. It works on a bundle of four columns at a
 // time, so a vector has four doubles for each level.
 
-/** Where each lead level's combinations start. */
+/** Where each major level's combinations start. */
 export let starts: usize = 0;
 /** For each combination, the byte in a vector of its level of each of the `width` other effects. */
 export let others: usize = 0;
@@ -25,7 +25,7 @@ export function useGraph(
   lows = lowList;
 }
 
-/** Copies the other levels' sums for a panel, whose records follow the lead's, as high parts and low parts. */
+/** Copies the other levels' sums for a bundle, whose records follow the major's, as high parts and low parts. */
 export function copySums(sums: usize, recordBytes: usize, rest: i32, highs: usize, lowParts: usize): void {
   for (let half: usize = 0; half < usize(rest) << 1; half++) {
     const from = sums + (half >> 1) * recordBytes + ((half & 1) << 5);

@@ -1,8 +1,8 @@
 import { accumulate, productLow } from "../algebra/extended";
 
 /**
- * out[i][j] += Σ sums[i] × effects[j] over some levels, for two panels of four columns, in extended arithmetic. `sums`
- * points at a panel in the first level's record. Each row of `out` is four high parts, then four low parts.
+ * out[i][j] += Σ sums[i] × effects[j] over some levels, for two bundles of four columns, in extended arithmetic. `sums`
+ * points at a bundle in the first level's record. Each row of `out` is four high parts, then four low parts.
  * `effectLows` may be 0.
  */
 export function addProducts(

@@ -1,4 +1,4 @@
-// The sweep that gives the lead's effects and the true residual, in extended arithmetic.
+// The sweep that gives the major's effects and the true residual, in extended arithmetic.
 import { accumulate, productError, productLow, sumError } from "../algebra/extended";
 import { copySums, lows, others, starts, weights, width } from "./graph";
 
@@ -16,31 +16,31 @@ function storeMean(record: usize, high: v128, low: v128, highOut: usize, lowOut:
   v128.store(lowOut, f64x2.div(remainder, weight));
 }
 
-/** The effects of levels that stand alone: their means. `panel` is the byte of the panel's sums in a record. */
+/** The effects of levels that stand alone: their means. `bundle` is the byte of the bundle's sums in a record. */
 export function settleAlone(
   records: usize,
   recordBytes: usize,
-  panel: usize,
+  bundle: usize,
   levels: i32,
   means: usize,
   meanLows: usize,
 ): void {
   for (let half: usize = 0; half < usize(levels) << 1; half++) {
     const record = records + (half >> 1) * recordBytes;
-    const sums = record + panel + ((half & 1) << 5);
+    const sums = record + bundle + ((half & 1) << 5);
     storeMean(record, v128.load(sums), v128.load(sums, 16), means + (half << 4), meanLows + (half << 4));
   }
 }
 
 /**
- * Given the other effects `x`, finds the lead's effects (`means`) and the others' residual DᵀW(X − Dα), both in
- * extended arithmetic. The other levels' records follow the lead's.
+ * Given the other effects `x`, finds the major's effects (`means`) and the others' residual DᵀW(X − Dα), both in
+ * extended arithmetic. The other levels' records follow the major's.
  */
 export function settle(
   records: usize,
   recordBytes: usize,
-  panel: usize,
-  leads: i32,
+  bundle: usize,
+  majors: i32,
   rest: i32,
   x: usize,
   means: usize,
@@ -48,16 +48,16 @@ export function settle(
   residual: usize,
   residualLows: usize,
 ): void {
-  copySums(records + usize(leads) * recordBytes + panel, recordBytes, rest, residual, residualLows);
+  copySums(records + usize(majors) * recordBytes + bundle, recordBytes, rest, residual, residualLows);
   const gap = residualLows - residual;
-  for (let lead: usize = 0; lead < usize(leads); lead++) {
-    const record = records + lead * recordBytes;
+  for (let major: usize = 0; major < usize(majors); major++) {
+    const record = records + major * recordBytes;
     for (let half: usize = 0; half < 32; half += 16) {
-      const at = (lead << 5) + half;
+      const at = (major << 5) + half;
       settleLevel(
-        lead,
+        major,
         record,
-        record + panel + 2 * half,
+        record + bundle + 2 * half,
         x + half,
         means + at,
         meanLows + at,
@@ -69,7 +69,7 @@ export function settle(
 }
 
 function settleLevel(
-  lead: usize,
+  major: usize,
   record: usize,
   sums: usize,
   x: usize,
@@ -78,9 +78,9 @@ function settleLevel(
   residual: usize,
   gap: usize,
 ): void {
-  const from = load<usize>(starts + (lead << 2));
-  const to = load<usize>(starts + (lead << 2), 4);
-  // The lead's sum loses w × (the other effects), and gives the mean. The others' sums lose w × (all the effects).
+  const from = load<usize>(starts + (major << 2));
+  const to = load<usize>(starts + (major << 2), 4);
+  // The major's sum loses w × (the other effects), and gives the mean. The others' sums lose w × (all the effects).
   inline.always(takeFitted(from, to, x, false, sums, 0, record, mean, meanLow));
   inline.always(takeFitted(from, to, x, true, residual, gap, record, mean, meanLow));
 }

@@ -4,10 +4,10 @@ import { copySums, others, starts, weights, width } from "./graph";
 /** Levels to a call. The engine optimises a function between calls, never during one. */
 const STRETCH = 256;
 
-/** out += C x, where C = A₂₂ − A₂₁ A₁₁⁻¹ A₁₂ is what is left of DᵀWD once the lead is eliminated. */
-export function multiply(out: usize, x: usize, leads: i32): void {
-  for (let first = 0; first < leads; first += STRETCH)
-    multiplyStretch(out, x, first, min(leads, first + STRETCH));
+/** out += C x, where C = A₂₂ − A₂₁ A₁₁⁻¹ A₁₂ is what is left of DᵀWD once the major is eliminated. */
+export function multiply(out: usize, x: usize, majors: i32): void {
+  for (let first = 0; first < majors; first += STRETCH)
+    multiplyStretch(out, x, first, min(majors, first + STRETCH));
 }
 
 /** The common cases get copies of the loops, from which the compiler drops what they do not need. */
@@ -51,9 +51,9 @@ function weigh(value: v128, weight: usize, weighted: bool): v128 {
 
 function multiplyLevels(out: usize, x: usize, first: i32, last: i32, count: i32, weighted: bool): void {
   const step = usize(count) << 2;
-  for (let lead = usize(first); lead < usize(last); lead++) {
-    const from = load<usize>(starts + (lead << 2));
-    const to = load<usize>(starts + (lead << 2), 4);
+  for (let major = usize(first); major < usize(last); major++) {
+    const from = load<usize>(starts + (major << 2));
+    const to = load<usize>(starts + (major << 2), 4);
     if (to - from < 2) continue;
     const begin = others + from * step;
     const end = others + to * step;
@@ -83,29 +83,29 @@ function multiplyLevels(out: usize, x: usize, first: i32, last: i32, count: i32,
 const SQUARES = memory.data(32, 16);
 
 /**
- * The start of a solve, in plain doubles: the others' residual when the lead's levels take their means and all other
+ * The start of a solve, in plain doubles: the others' residual when the major's levels take their means and all other
  * effects are 0. Returns the address of the sum of squares that those means explain in each column.
  */
 export function start(
   records: usize,
   recordBytes: usize,
-  panel: usize,
-  leads: i32,
+  bundle: usize,
+  majors: i32,
   rest: i32,
   residual: usize,
   spare: usize,
 ): usize {
-  copySums(records + usize(leads) * recordBytes + panel, recordBytes, rest, residual, spare);
+  copySums(records + usize(majors) * recordBytes + bundle, recordBytes, rest, residual, spare);
   memory.fill(SQUARES, 0, 32);
-  for (let first = 0; first < leads; first += STRETCH)
-    startStretch(records, recordBytes, panel, first, min(leads, first + STRETCH), residual);
+  for (let first = 0; first < majors; first += STRETCH)
+    startStretch(records, recordBytes, bundle, first, min(majors, first + STRETCH), residual);
   return SQUARES;
 }
 
 function startStretch(
   records: usize,
   recordBytes: usize,
-  panel: usize,
+  bundle: usize,
   first: i32,
   last: i32,
   out: usize,
@@ -113,16 +113,16 @@ function startStretch(
   const count = width;
   const step = usize(count) << 2;
   const weighted = weights !== 0;
-  for (let lead = usize(first); lead < usize(last); lead++) {
-    const sums = records + lead * recordBytes + panel;
-    const total = f64x2.neg(v128.load64_splat(records + lead * recordBytes, 8));
+  for (let major = usize(first); major < usize(last); major++) {
+    const sums = records + major * recordBytes + bundle;
+    const total = f64x2.neg(v128.load64_splat(records + major * recordBytes, 8));
     const a = f64x2.div(v128.load(sums), total);
     const b = f64x2.div(v128.load(sums, 32), total);
     inline.always(
       addAt(SQUARES, f64x2.mul(f64x2.neg(a), v128.load(sums)), f64x2.mul(f64x2.neg(b), v128.load(sums, 32))),
     );
-    const to = load<usize>(starts + (lead << 2), 4);
-    for (let combination = load<usize>(starts + (lead << 2)); combination < to; combination++) {
+    const to = load<usize>(starts + (major << 2), 4);
+    for (let combination = load<usize>(starts + (major << 2)); combination < to; combination++) {
       const weight = weights + (combination << 3);
       const c = inline.always(weigh(a, weight, weighted));
       inline.always(

@@ -1,4 +1,4 @@
-// Vectors with four doubles for each level, one for each column of a panel.
+// Vectors with four doubles for each level, one for each column of a bundle.
 
 /** Writes the four inner products of `a` and `b`. */
 export function dot(out: usize, a: usize, b: usize, levels: i32): void {

@@ -37,12 +37,12 @@ interface Kernel extends Heap {
     rows: number,
   ): void;
   useGraph(starts: Address, others: Address, width: number, weights: Address, lows: Address): void;
-  multiply(out: Address, x: Address, leads: number): void;
+  multiply(out: Address, x: Address, majors: number): void;
   start(
     records: Address,
     recordBytes: number,
-    panel: number,
-    leads: number,
+    bundle: number,
+    majors: number,
     rest: number,
     residual: Address,
     spare: Address,
@@ -50,7 +50,7 @@ interface Kernel extends Heap {
   settleAlone(
     records: Address,
     recordBytes: number,
-    panel: number,
+    bundle: number,
     levels: number,
     means: Address,
     meanLows: Address,
@@ -58,8 +58,8 @@ interface Kernel extends Heap {
   settle(
     records: Address,
     recordBytes: number,
-    panel: number,
-    leads: number,
+    bundle: number,
+    majors: number,
     rest: number,
     x: Address,
     means: Address,

@@ -6,9 +6,9 @@ import { featureMap } from "../merge.ts";
 import type { Moments } from "../moments.ts";
 
 /** What the features of some rows are. */
-export type Basis = Pick<Moments, "extents" | "frame" | "strata">;
+export type Framing = Pick<Moments, "extents" | "frame" | "strata">;
 
-export interface Layout extends Basis {
+export interface Layout extends Framing {
   /** The slot of each feature's sum. Slot 0 counts the rows, so the constant, whose sum is their weight, has slot 1. */
   readonly slots: readonly number[];
   /** Doubles in a record. */
@@ -16,13 +16,13 @@ export interface Layout extends Basis {
 }
 
 /** The features in order, in records with room for `room` of them. */
-export function plainLayout(design: Design, { extents, frame, strata }: Basis, room = 0): Layout {
+export function plainLayout(design: Design, { extents, frame, strata }: Framing, room = 0): Layout {
   const size = featureCount(design, { strata });
   const slots = range(size).map((feature) => feature + 1);
   return { extents, frame, strata, slots, width: widthFor(Math.max(size, room)) };
 }
 
-export function featureCount({ features }: Design, { strata }: Pick<Basis, "strata">): number {
+export function featureCount({ features }: Design, { strata }: Pick<Framing, "strata">): number {
   return features.offsets(strata)[features.families.length];
 }
 

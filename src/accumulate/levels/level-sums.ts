@@ -5,7 +5,7 @@ import type { Design } from "../../design/design.ts";
 import type { Rows } from "../../design/load-batch.ts";
 import { type Combinations, CombinationTable } from "./combinations.ts";
 import { type EffectLevels, LevelDirectory } from "./directory.ts";
-import { type Basis, conversion, type Layout, placeOf, plainLayout } from "./layout.ts";
+import { conversion, type Framing, type Layout, placeOf, plainLayout } from "./layout.ts";
 import { identity, Records } from "./records.ts";
 
 /** What absorbing needs beside the moments: DᵀWX and DᵀWD, where D holds the indicators of the levels. */
@@ -81,7 +81,7 @@ export function columnOf(
 }
 
 /** The level sums of several sets of rows together. `merged` is the merge of their moments. */
-export function mergeLevelSums(design: Design, parts: readonly LevelSums[], merged: Basis): LevelSums {
+export function mergeLevelSums(design: Design, parts: readonly LevelSums[], merged: Framing): LevelSums {
   const layout = plainLayout(design, merged);
   const directory = new LevelDirectory(design);
   const records = new Records(layout.width);

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { range, sum } from "../../core/numbers.ts";
 import { KeyIndex, type KeyPart, keyPart } from "../../data/keys.ts";
 import type { Design } from "../../design/design.ts";
-import { type Basis, placeOf, plainLayout } from "./layout.ts";
+import { type Framing, placeOf, plainLayout } from "./layout.ts";
 import { type LevelSums, mergeLevelSums } from "./level-sums.ts";
 import { identity } from "./records.ts";
 
@@ -31,7 +31,7 @@ export function levelSumsSchema() {
  */
 export type SavedLevelSums = v.InferOutput<ReturnType<typeof levelSumsSchema>>;
 
-export function saveLevelSums(design: Design, sums: LevelSums, moments: Basis): SavedLevelSums {
+export function saveLevelSums(design: Design, sums: LevelSums, moments: Framing): SavedLevelSums {
   const { layout, records, effects, combinations } = mergeLevelSums(design, [sums], moments);
   const { count, codes, rows = new Array<number>(count).fill(1), weights, lows = [] } = combinations;
   return {
@@ -53,7 +53,11 @@ export function saveLevelSums(design: Design, sums: LevelSums, moments: Basis): 
 }
 
 /** Returns nothing if the saved parts do not fit the design, the moments or one another. */
-export function loadLevelSums(design: Design, saved: SavedLevelSums, moments: Basis): LevelSums | undefined {
+export function loadLevelSums(
+  design: Design,
+  saved: SavedLevelSums,
+  moments: Framing,
+): LevelSums | undefined {
   const layout = plainLayout(design, moments);
   const { levels, rows, weights, lows } = saved.combinations;
   const parts = saved.effects.map(({ labels }, effect) =>

@@ -14,7 +14,7 @@ import { type Connection, connectPairs, effectsToSolve, linkEffects } from "./co
 import { remainingStrata, withoutSingletons } from "./kept-moments.ts";
 import { findSingletons } from "./singletons.ts";
 import { type SolvedSystem, solveSystem } from "./solve.ts";
-import { buildSystem, PANEL, type System, weightAt } from "./system.ts";
+import { BUNDLE, buildSystem, type System, weightAt } from "./system.ts";
 
 /** One effect, for every feature. Plain data, which can go to another thread. */
 export interface SolvedEffect {
@@ -95,7 +95,7 @@ function keptWeights(system: System, places: Int32Array, rows: Float64Array): Fl
 }
 
 function takeEffects(
-  { arena, leads, rest }: System,
+  { arena, majors, rest }: System,
   { effects }: SolvedSystem,
   places: Int32Array,
   features: readonly number[],
@@ -103,12 +103,12 @@ function takeEffects(
   const { doubles } = arena;
   const starts = features
     .slice(1)
-    .map((feature) => effects[Math.floor((feature - 1) / PANEL)] / 8 + ((feature - 1) % PANEL));
+    .map((feature) => effects[Math.floor((feature - 1) / BUNDLE)] / 8 + ((feature - 1) % BUNDLE));
   const values = new Float64Array(places.length * starts.length);
   for (let level = 0; level < places.length; level++) {
-    if (places[level] >= leads + rest) continue;
+    if (places[level] >= majors + rest) continue;
     for (let column = 0; column < starts.length; column++)
-      values[level * starts.length + column] = doubles[starts[column] + PANEL * places[level]];
+      values[level * starts.length + column] = doubles[starts[column] + BUNDLE * places[level]];
   }
   return values;
 }

@@ -2,7 +2,7 @@ import { LeastsqError } from "../../core/error.ts";
 import { formatCount } from "../../core/text.ts";
 import type { Address } from "../../wasm/arena.ts";
 import { buildPreconditioner, type Preconditioner } from "./preconditioner.ts";
-import { PANEL, reserve, type System } from "./system.ts";
+import { BUNDLE, reserve, type System } from "./system.ts";
 
 export const MOST_ITERATIONS = 20_000;
 /** Below this many combinations, decomposing every effect at once costs next to nothing. */
@@ -15,7 +15,7 @@ const SLOW = 100;
 /** Plain doubles cannot be trusted to cut a squared error further than this in one run. */
 const MOST_GAIN = 1e-27;
 
-/** Preconditioned conjugate gradients on the effects other than the lead, for a panel's columns side by side. */
+/** Preconditioned conjugate gradients on the effects other than the major, for a bundle's columns side by side. */
 export class ConjugateGradients {
   /** The right-hand side, which a run uses up. */
   readonly residual: Address;
@@ -31,11 +31,11 @@ export class ConjugateGradients {
   #isDiagonal: boolean;
 
   constructor(system: System, most: number) {
-    const vector = () => reserve(system.arena, PANEL * system.rest);
+    const vector = () => reserve(system.arena, BUNDLE * system.rest);
     this.#system = system;
     this.#most = most;
     [this.residual, this.spare, this.#direction, this.#solution] = [vector(), vector(), vector(), vector()];
-    this.#scalars = system.arena.reserve(PANEL);
+    this.#scalars = system.arena.reserve(BUNDLE);
     this.#isDiagonal = system.graph.count > SMALL_GRAPH;
     this.#precondition = buildPreconditioner(system, this.#isDiagonal ? Infinity : 0);
   }
@@ -52,7 +52,7 @@ export class ConjugateGradients {
    * stop, from how far its sum of squares has fallen in this run.
    */
   improve(effects: Address, goal: (column: number, fall: number) => number): void {
-    const { arena, leads } = this.#system;
+    const { arena, majors } = this.#system;
     const [direction, solution, { residual, spare }] = [this.#direction, this.#solution, this];
     let errors = this.squaredErrors();
     let earlier = errors;
@@ -74,7 +74,7 @@ export class ConjugateGradients {
       if (++this.iterations > this.#most) throw notConverged(this.#most);
 
       this.#clear(spare);
-      arena.kernel.multiply(spare, direction, leads);
+      arena.kernel.multiply(spare, direction, majors);
       const steps = this.#dot(direction, spare).map((curvature, column) => {
         isActive[column] &&= curvature > 0;
         return isActive[column] ? errors[column] / curvature : 0;
@@ -104,13 +104,13 @@ export class ConjugateGradients {
       );
       this.#addScaled(direction, spare, direction, kept);
     }
-    this.#addScaled(effects, effects, solution, new Array(PANEL).fill(1));
+    this.#addScaled(effects, effects, solution, new Array(BUNDLE).fill(1));
   }
 
   #dot(a: Address, b: Address): number[] {
     const { arena, rest } = this.#system;
     arena.kernel.dot(this.#scalars, a, b, rest);
-    return [...arena.view(this.#scalars, PANEL)];
+    return [...arena.view(this.#scalars, BUNDLE)];
   }
 
   #addScaled(out: Address, a: Address, b: Address, multipliers: readonly number[]): void {
@@ -121,11 +121,11 @@ export class ConjugateGradients {
 
   #copy(target: Address, source: Address): void {
     const { arena, rest } = this.#system;
-    arena.doubles.copyWithin(target / 8, source / 8, source / 8 + PANEL * rest);
+    arena.doubles.copyWithin(target / 8, source / 8, source / 8 + BUNDLE * rest);
   }
 
   #clear(vector: Address): void {
-    this.#system.arena.view(vector, PANEL * this.#system.rest).fill(0);
+    this.#system.arena.view(vector, BUNDLE * this.#system.rest).fill(0);
   }
 }
 

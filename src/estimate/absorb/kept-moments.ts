@@ -8,7 +8,7 @@ import type { Strata } from "../../design/features.ts";
 import { type ExtendedMatrix, entry, extendedEntry } from "../../wasm/matrix.ts";
 import type { Singletons } from "./singletons.ts";
 import { productBlock, subtractBlocks } from "./solve.ts";
-import { PANEL, panelOffset, reserve, type System } from "./system.ts";
+import { BUNDLE, bundleOffset, reserve, type System } from "./system.ts";
 
 /** The moments without the singleton rows. The frame stays, and the least and greatest values remain as bounds. */
 export function withoutSingletons(
@@ -38,16 +38,16 @@ export function withoutSingletons(
 
 /** A singleton's record holds s = w·x, so its products w·x·xᵀ are s (s / w)ᵀ. */
 function keptProducts(system: System, gram: ExtendedMatrix, count: number): ExtendedMatrix {
-  const { arena, records, panels } = system;
+  const { arena, records, bundles } = system;
   const { bytes } = records;
-  const first = records.address + (system.leads + system.rest) * bytes;
+  const first = records.address + (system.majors + system.rest) * bytes;
   const { top } = arena;
-  const [values, lows] = [reserve(arena, PANEL * count), reserve(arena, PANEL * count)];
-  const blocks = range(panels).map((panel) => {
-    arena.kernel.settleAlone(first, bytes, panelOffset(panel), count, values, lows);
-    return range(panel + 1).map((other) =>
+  const [values, lows] = [reserve(arena, BUNDLE * count), reserve(arena, BUNDLE * count)];
+  const blocks = range(bundles).map((bundle) => {
+    arena.kernel.settleAlone(first, bytes, bundleOffset(bundle), count, values, lows);
+    return range(bundle + 1).map((other) =>
       productBlock(system, (out) =>
-        arena.kernel.addProducts(out, first + panelOffset(other), bytes, values, lows, count),
+        arena.kernel.addProducts(out, first + bundleOffset(other), bytes, values, lows, count),
       ),
     );
   });

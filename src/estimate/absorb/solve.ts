@@ -6,7 +6,7 @@ import { range } from "../../core/numbers.ts";
 import type { Address } from "../../wasm/arena.ts";
 import { buildMatrix, type ExtendedMatrix, entry, extendedEntry } from "../../wasm/matrix.ts";
 import { ConjugateGradients, notConverged } from "./conjugate-gradients.ts";
-import { PANEL, panelOffset, reserve, type System, weightAt } from "./system.ts";
+import { BUNDLE, bundleOffset, reserve, type System, weightAt } from "./system.ts";
 
 /** The error allowed in a column's effects, as a share of the length that absorbing leaves of the column. */
 const TOLERANCE = 1e-12;
@@ -22,7 +22,7 @@ const MOST_RUNS = 10;
 
 export interface SolvedSystem {
   readonly within: ExtendedMatrix;
-  /** For each panel, the effects of the lead's levels and then of the rest. */
+  /** For each bundle, the effects of the major's levels and then of the rest. */
   readonly effects: readonly Address[];
   /** For each feature, a bound on the length of the error that is left in it. */
   readonly errors: readonly number[];
@@ -36,35 +36,35 @@ export function solveSystem(
   whole: ExtendedMatrix,
   mostIterations: number,
 ): SolvedSystem {
-  const { arena, records, panels, leads, rest } = system;
-  const effects = range(panels).map(() => reserve(arena, PANEL * (leads + rest)));
-  const meanLows = reserve(arena, PANEL * leads);
+  const { arena, records, bundles, majors, rest } = system;
+  const effects = range(bundles).map(() => reserve(arena, BUNDLE * (majors + rest)));
+  const meanLows = reserve(arena, BUNDLE * majors);
   const solver = new ConjugateGradients(system, mostIterations);
-  const restOf = (panel: number) => effects[panel] + 8 * PANEL * leads;
+  const restOf = (bundle: number) => effects[bundle] + 8 * BUNDLE * majors;
   const blocks: Float64Array[][] = [];
   const errors = [0];
   let iterations = 0;
 
-  /** Sᵀα + αᵀr, for the features of one panel and the effects and residual of the current one. */
-  const explained = (other: number, panel: number) =>
+  /** Sᵀα + αᵀr, for the features of one bundle and the effects and residual of the current one. */
+  const explained = (other: number, bundle: number) =>
     productBlock(system, (out) => {
-      const sums = records.address + panelOffset(other);
-      arena.kernel.addProducts(out, sums, records.bytes, effects[panel], meanLows, leads);
-      arena.kernel.addProducts(out, sums + leads * records.bytes, records.bytes, restOf(panel), 0, rest);
+      const sums = records.address + bundleOffset(other);
+      arena.kernel.addProducts(out, sums, records.bytes, effects[bundle], meanLows, majors);
+      arena.kernel.addProducts(out, sums + majors * records.bytes, records.bytes, restOf(bundle), 0, rest);
       arena.kernel.addSmallProducts(out, restOf(other), solver.residual, rest);
     });
 
-  for (const panel of range(panels)) {
-    const features = range(PANEL).map((column) => 1 + PANEL * panel + column);
+  for (const bundle of range(bundles)) {
+    const features = range(BUNDLE).map((column) => 1 + BUNDLE * bundle + column);
     const squares = features.map((feature) => (feature < gram.width ? entry(whole, feature, feature) : 0));
-    const place = [records.address, records.bytes, panelOffset(panel), leads] as const;
-    arena.view(restOf(panel), PANEL * rest).fill(0);
+    const place = [records.address, records.bytes, bundleOffset(bundle), majors] as const;
+    arena.view(restOf(bundle), BUNDLE * rest).fill(0);
     solver.iterations = 0;
     if (rest > 0) {
       const taken = [
-        ...arena.view(arena.kernel.start(...place, rest, solver.residual, solver.spare) >>> 0, PANEL),
+        ...arena.view(arena.kernel.start(...place, rest, solver.residual, solver.spare) >>> 0, BUNDLE),
       ];
-      solver.improve(restOf(panel), (column, fall) =>
+      solver.improve(restOf(bundle), (column, fall) =>
         Math.max(
           MARGIN * TOLERANCE ** 2 * (squares[column] - taken[column] - fall),
           FIRST_RUN ** 2 * squares[column],
@@ -72,70 +72,70 @@ export function solveSystem(
       );
     }
     for (let run = 1; ; run++) {
-      if (rest === 0) arena.kernel.settleAlone(...place, effects[panel], meanLows);
+      if (rest === 0) arena.kernel.settleAlone(...place, effects[bundle], meanLows);
       else
         arena.kernel.settle(
           ...place,
           rest,
-          restOf(panel),
-          effects[panel],
+          restOf(bundle),
+          effects[bundle],
           meanLows,
           solver.residual,
           solver.spare,
         );
-      const own = explained(panel, panel);
+      const own = explained(bundle, bundle);
       const left = features.map((feature, column) =>
         feature < gram.width ? less(extendedEntry(gram, feature, feature), own, column, column)[0] : 0,
       );
-      const floors = squaredLengths(system, restOf(panel)).map(
+      const floors = squaredLengths(system, restOf(bundle)).map(
         (square, column) => ROUNDING ** 2 * (square + squares[column]),
       );
       const allowed = (column: number, fall = 0) =>
         TOLERANCE ** 2 * Math.max(0, left[column] - fall) + floors[column];
       if (solver.squaredErrors().every((error, column) => error <= allowed(column))) {
-        blocks.push([...range(panel).map((other) => explained(other, panel)), own]);
+        blocks.push([...range(bundle).map((other) => explained(other, bundle)), own]);
         errors.push(
-          ...range(PANEL).map(
+          ...range(BUNDLE).map(
             (column) => 4 * Math.sqrt(allowed(column)) + PRODUCTS * Math.sqrt(squares[column]),
           ),
         );
         break;
       }
       if (run === MOST_RUNS) throw notConverged(solver.iterations);
-      solver.improve(restOf(panel), (column, fall) => MARGIN * allowed(column, fall));
+      solver.improve(restOf(bundle), (column, fall) => MARGIN * allowed(column, fall));
     }
     iterations = Math.max(iterations, solver.iterations);
   }
   return { within: subtractBlocks(gram, blocks, () => [0, 0]), effects, errors, iterations };
 }
 
-/** Σ weight × effect² over the levels other than the lead's, for each column. */
+/** Σ weight × effect² over the levels other than the major's, for each column. */
 function squaredLengths(system: System, effects: Address): number[] {
-  const values = system.arena.view(effects, PANEL * system.rest);
-  const totals = new Array(PANEL).fill(0);
+  const values = system.arena.view(effects, BUNDLE * system.rest);
+  const totals = new Array(BUNDLE).fill(0);
   for (let level = 0; level < system.rest; level++) {
-    const weight = weightAt(system, system.leads + level);
-    for (let column = 0; column < PANEL; column++)
-      totals[column] += weight * values[PANEL * level + column] ** 2;
+    const weight = weightAt(system, system.majors + level);
+    for (let column = 0; column < BUNDLE; column++)
+      totals[column] += weight * values[BUNDLE * level + column] ** 2;
   }
   return totals;
 }
 
-/** The products of two panels, which `fill` adds to zeros. */
+/** The products of two bundles, which `fill` adds to zeros. */
 export function productBlock({ arena }: System, fill: (out: Address) => void): Float64Array {
   const { top } = arena;
-  const out = arena.zeros(2 * PANEL ** 2);
+  const out = arena.zeros(2 * BUNDLE ** 2);
   fill(out);
   arena.top = top;
-  return arena.view(out, 2 * PANEL ** 2).slice();
+  return arena.view(out, 2 * BUNDLE ** 2).slice();
 }
 
 function less(value: Extended, block: Float64Array, row: number, column: number): Extended {
-  const at = 2 * PANEL * row + column;
-  return add(value, negate([block[at], block[at + PANEL]]));
+  const at = 2 * BUNDLE * row + column;
+  return add(value, negate([block[at], block[at + BUNDLE]]));
 }
 
-/** `gram` less a symmetric matrix, given as `blocks[j][i]` for panels i ≤ j. The constant's products are `edge`. */
+/** `gram` less a symmetric matrix, given as `blocks[j][i]` for bundles i ≤ j. The constant's products are `edge`. */
 export function subtractBlocks(
   gram: ExtendedMatrix,
   blocks: readonly (readonly Float64Array[])[],
@@ -144,7 +144,7 @@ export function subtractBlocks(
   return buildMatrix(gram.width, gram.width, (row, column) => {
     const [i, j] = [Math.min(row, column) - 1, Math.max(row, column) - 1];
     if (i < 0) return edge(j + 1);
-    const block = blocks[Math.floor(j / PANEL)][Math.floor(i / PANEL)];
-    return less(extendedEntry(gram, i + 1, j + 1), block, i % PANEL, j % PANEL);
+    const block = blocks[Math.floor(j / BUNDLE)][Math.floor(i / BUNDLE)];
+    return less(extendedEntry(gram, i + 1, j + 1), block, i % BUNDLE, j % BUNDLE);
   });
 }

@@ -10,13 +10,13 @@ import type { LevelArena } from "../../wasm/absorb.ts";
 import type { Address } from "../../wasm/arena.ts";
 import type { Singletons } from "./singletons.ts";
 
-/** The kernel works on this many features at a time. The constant is in no panel. */
-export const PANEL = 4;
+/** The kernel works on this many features at a time. The constant is in no bundle. */
+export const BUNDLE = 4;
 
-/** The combinations, ordered by their level of the lead effect. See `useGraph` in the kernel. */
+/** The combinations, ordered by their level of the major effect. See `useGraph` in the kernel. */
 export interface Graph {
   readonly count: number;
-  /** How many effects are solved for beside the lead. */
+  /** How many effects are solved for beside the major. */
   readonly width: number;
   readonly starts: Address;
   readonly others: Address;
@@ -26,20 +26,20 @@ export interface Graph {
 
 export interface System {
   readonly arena: LevelArena;
-  /** The lead's levels, then the rest that are solved for, then the singleton rows, then all other levels. */
+  /** The major's levels, then the rest that are solved for, then the singleton rows, then all other levels. */
   readonly records: Records;
   /** For each effect, the record of each level. */
   readonly places: readonly Int32Array[];
-  readonly panels: number;
+  readonly bundles: number;
   /** The levels of the largest effect, which is eliminated. */
-  readonly leads: number;
+  readonly majors: number;
   /** The levels of each of the other effects that are solved for, and their total. */
   readonly sizes: readonly number[];
   readonly rest: number;
   readonly graph: Graph;
 }
 
-/** `solved` lists the effects to solve for, the lead first. */
+/** `solved` lists the effects to solve for, the major first. */
 export function buildSystem(
   arena: LevelArena,
   design: Design,
@@ -48,9 +48,9 @@ export function buildSystem(
   singletons: Singletons,
   solved: readonly number[],
 ): System {
-  const panels = Math.ceil((moments.gram.width - 1) / PANEL);
-  const layout = plainLayout(design, moments, 1 + PANEL * panels);
-  const [leads, ...sizes] = solved.map((effect) => singletons.levels[effect]);
+  const bundles = Math.ceil((moments.gram.width - 1) / BUNDLE);
+  const layout = plainLayout(design, moments, 1 + BUNDLE * bundles);
+  const [majors, ...sizes] = solved.map((effect) => singletons.levels[effect]);
   const rest = sum(sizes);
   const places = placeLevels(sums, singletons, solved);
   const records = new Records(layout.width, arena);
@@ -62,8 +62,8 @@ export function buildSystem(
     conversion(design, sums.layout, layout),
   );
   removeSingletons(records, sums, singletons, places, layout.slots);
-  const graph = placeGraph(arena, sums, singletons, solved, places, leads);
-  return { arena, records, places, panels, leads, sizes, rest, graph };
+  const graph = placeGraph(arena, sums, singletons, solved, places, majors);
+  return { arena, records, places, bundles, majors, sizes, rest, graph };
 }
 
 /** Room for doubles, which the levels may need more of than a kernel has. */
@@ -117,29 +117,29 @@ function removeSingletons(
   arena.top = top;
 }
 
-/** A counting sort of the combinations by their lead level. */
+/** A counting sort of the combinations by their major level. */
 function placeGraph(
   arena: LevelArena,
   { combinations }: LevelSums,
   { dropped, rows }: Singletons,
-  [lead, ...rest]: readonly number[],
+  [major, ...rest]: readonly number[],
   places: readonly Int32Array[],
-  leads: number,
+  majors: number,
 ): Graph {
   const width = rest.length;
   if (width === 0) return { count: 0, width, starts: 0, others: 0, weights: 0 };
   const { codes, lows, weights: given = combinations.rows } = combinations;
-  const lengths = combinations.rows ? countByLevel(codes[lead], dropped, rows[lead].length) : rows[lead];
-  const next = startsOf(lengths, leads);
-  const count = next[leads];
+  const lengths = combinations.rows ? countByLevel(codes[major], dropped, rows[major].length) : rows[major];
+  const next = startsOf(lengths, majors);
+  const count = next[majors];
   const starts = arena.putIntegers(next);
   const others = reserve(arena, (count * width) / 2);
   const [weights, lowParts] = [given, lows].map((values) => (values ? reserve(arena, count) : 0));
-  const offsets = rest.map((effect) => places[effect].map((place) => 8 * PANEL * (place - leads)));
+  const offsets = rest.map((effect) => places[effect].map((place) => 8 * BUNDLE * (place - majors)));
   const room = new Int32Array(CHUNK);
   for (let first = 0; first < combinations.count; first += CHUNK) {
     const spots = room.subarray(0, combinations.count - first);
-    findSpots(spots, codes[lead].subarray(first), places[lead], dropped.subarray(first), next);
+    findSpots(spots, codes[major].subarray(first), places[major], dropped.subarray(first), next);
     rest.forEach((effect, column) => {
       const out = integersAt(arena, others + 4 * column, count * width);
       scatterLevels(out, width, spots, codes[effect].subarray(first), offsets[column]);
@@ -161,12 +161,12 @@ function countByLevel(codes: Int32Array, dropped: Uint8Array, levels: number): F
 }
 
 /** The running total of the lengths that are not zero. */
-function startsOf(lengths: Float64Array, leads: number): Int32Array {
-  const starts = new Int32Array(leads + 1);
-  for (let level = 0, lead = 0; level < lengths.length; level++) {
+function startsOf(lengths: Float64Array, majors: number): Int32Array {
+  const starts = new Int32Array(majors + 1);
+  for (let level = 0, major = 0; level < lengths.length; level++) {
     if (lengths[level] === 0) continue;
-    starts[lead + 1] = starts[lead] + lengths[level];
-    lead++;
+    starts[major + 1] = starts[major] + lengths[level];
+    major++;
   }
   return starts;
 }
@@ -201,7 +201,7 @@ export function weightAt({ arena, records }: System, place: number): number {
   return arena.doubles[records.address / 8 + place * records.width + 1];
 }
 
-/** The byte at which a panel's sums start in a record. */
-export function panelOffset(panel: number): number {
-  return 32 + 16 * PANEL * panel;
+/** The byte at which a bundle's sums start in a record. */
+export function bundleOffset(bundle: number): number {
+  return 32 + 16 * BUNDLE * bundle;
 }

@@ -91,3 +91,42 @@ describe.each([
 test("more levels and columns than a kernel can hold are refused at once", () => {
   expect(() => new Records(2000).growTo(1e6)).toThrow(expect.objectContaining({ code: "LIMIT" }));
 });
+
+describe("a column that the effect spans leaves nothing", () => {
+  const isSpanned = (data, formula, options, batchRows) => {
+    const design = designOf(data, formula, options);
+    const { moments, sums } = sumLevels(design, data, batchRows);
+    const { within, floors } = absorb(design, moments, sums);
+    return design.features.monomials.every(
+      ({ atoms }, feature) =>
+        atoms[0] !== design.atomOf("x") || Math.abs(entry(within, feature, feature)) < floors[feature] ** 2,
+    );
+  };
+  const columns = (length, makers) =>
+    Object.fromEntries(
+      Object.entries(makers).map(([name, make]) => [
+        name,
+        Float64Array.from({ length }, (_, row) => make(row)),
+      ]),
+    );
+
+  test("when its levels have very many rows", () => {
+    const data = columns(400_000, {
+      a: (row) => row % 2,
+      x: (row) => Math.sqrt(2 + (row % 2)),
+      y: Math.sin,
+      w: () => 0.1,
+    });
+    expect(isSpanned(data, "y ~ x | a", { weights: "w" }, 8192)).toBe(true);
+  });
+
+  test("when the first rows lie far from the others and weigh next to nothing", () => {
+    const data = columns(20_000, {
+      a: (row) => (row < 4096 ? -1 : row % 7),
+      x: (row) => (row < 4096 ? 200 : Math.sqrt(row % 7) / 1000),
+      y: Math.sin,
+      w: (row) => (row < 4096 ? 1e-60 : 1 + Math.cos(row) ** 2),
+    });
+    expect(isSpanned(data, "y ~ poly(x, 3) | a", { weights: "w" }, 4096)).toBe(true);
+  });
+});
