@@ -73,7 +73,7 @@ export function addRows(
         stageBytes,
         count,
         weights !== 0,
-        frequency === 0 ? 63 : 0,
+        frequency === 0 ? 15 : 0,
       );
       for (let family = 0; family < familyCount; family++) {
         const slots = load<usize>(families + (usize(family) << 3)) + (usize(start) << 2);

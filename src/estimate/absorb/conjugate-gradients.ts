@@ -50,14 +50,18 @@ export class ConjugateGradients {
   /**
    * Solves for the residual, and adds the solution to `effects`. `goal` gives the squared error at which a column may
    * stop, from how far its sum of squares has fallen in this run.
+   *
+   * The equations are singular, and rounding leaves a part of the residual that no step can remove. Chasing it would
+   * add huge constants to the effects, so a column stops once its direction p has pᵀCp below `flattest` × pᵀMp.
    */
-  improve(effects: Address, goal: (column: number, fall: number) => number): void {
+  improve(effects: Address, flattest: number, goal: (column: number, fall: number) => number): void {
     const { arena, majors } = this.#system;
     const [direction, solution, { residual, spare }] = [this.#direction, this.#solution, this];
     let errors = this.squaredErrors();
     let earlier = errors;
     const first = errors;
     const least = [...errors];
+    let squaredLengths = errors;
     const falls = errors.map(() => 0);
     const isActive = errors.map(() => true);
     this.#copy(direction, spare);
@@ -65,7 +69,7 @@ export class ConjugateGradients {
     for (let iteration = 1; ; iteration++) {
       errors.forEach((error, column) => {
         least[column] = Math.min(least[column], error);
-        // Where the equations are singular, rounding leaves a part of the residual that no step can remove.
+        // An error that rises again from far down has met that rounding.
         const isStuck = least[column] < 1e-16 * first[column] && error > 100 * least[column];
         isActive[column] &&=
           !isStuck && error > Math.max(goal(column, falls[column]), MOST_GAIN * first[column]);
@@ -76,7 +80,7 @@ export class ConjugateGradients {
       this.#clear(spare);
       arena.kernel.multiply(spare, direction, majors);
       const steps = this.#dot(direction, spare).map((curvature, column) => {
-        isActive[column] &&= curvature > 0;
+        isActive[column] &&= curvature > flattest * squaredLengths[column];
         return isActive[column] ? errors[column] / curvature : 0;
       });
       this.#addScaled(solution, solution, direction, steps);
@@ -103,6 +107,7 @@ export class ConjugateGradients {
         isActive[column] && !restarts ? error / before[column] : 0,
       );
       this.#addScaled(direction, spare, direction, kept);
+      squaredLengths = squaredLengths.map((square, column) => errors[column] + kept[column] ** 2 * square);
     }
     this.#addScaled(effects, effects, solution, new Array(BUNDLE).fill(1));
   }

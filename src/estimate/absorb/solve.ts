@@ -16,8 +16,12 @@ const MARGIN = 1e-2;
 const ROUNDING = 4 * Number.EPSILON;
 /** The first run starts from plain doubles, whose rounding is about this share of a column's whole length. */
 const FIRST_RUN = 1e-14;
-/** Precise products are off by up to 1.6e-27 of the squared lengths, when one row outweighs those around it. */
-const PRODUCTS = 4e-14;
+/** Later runs start from the true residual, so they can follow flatter directions. */
+const FLATTEST = { first: 1e-7, later: 1e-14 };
+/** Precise products are off by up to this share of a squared length, when one row outweighs those around it. */
+const PRODUCT_ERROR = 1.6e-27;
+/** Adding equal values rounds the same way each time, so a level's sums can be off by this share for each row. */
+const SUM_ERROR = 4e-32;
 const MOST_RUNS = 10;
 
 export interface SolvedSystem {
@@ -43,6 +47,7 @@ export function solveSystem(
   const restOf = (bundle: number) => effects[bundle] + 8 * BUNDLE * majors;
   const blocks: Float64Array[][] = [];
   const errors = [0];
+  const rounding = PRODUCT_ERROR + SUM_ERROR * mostRows(system);
   let iterations = 0;
 
   /** Sᵀα + αᵀr, for the features of one bundle and the effects and residual of the current one. */
@@ -64,7 +69,7 @@ export function solveSystem(
       const taken = [
         ...arena.view(arena.kernel.start(...place, rest, solver.residual, solver.spare) >>> 0, BUNDLE),
       ];
-      solver.improve(restOf(bundle), (column, fall) =>
+      solver.improve(restOf(bundle), FLATTEST.first, (column, fall) =>
         Math.max(
           MARGIN * TOLERANCE ** 2 * (squares[column] - taken[column] - fall),
           FIRST_RUN ** 2 * squares[column],
@@ -96,17 +101,24 @@ export function solveSystem(
         blocks.push([...range(bundle).map((other) => explained(other, bundle)), own]);
         errors.push(
           ...range(BUNDLE).map(
-            (column) => 4 * Math.sqrt(allowed(column)) + PRODUCTS * Math.sqrt(squares[column]),
+            (column) => 4 * Math.sqrt(allowed(column)) + Math.sqrt(rounding * squares[column]),
           ),
         );
         break;
       }
       if (run === MOST_RUNS) throw notConverged(solver.iterations);
-      solver.improve(restOf(bundle), (column, fall) => MARGIN * allowed(column, fall));
+      solver.improve(restOf(bundle), FLATTEST.later, (column, fall) => MARGIN * allowed(column, fall));
     }
     iterations = Math.max(iterations, solver.iterations);
   }
   return { within: subtractBlocks(gram, blocks, () => [0, 0]), effects, errors, iterations };
+}
+
+function mostRows({ arena, records, majors, rest }: System): number {
+  const values = arena.view(records.address, (majors + rest) * records.width);
+  let most = 0;
+  for (let at = 0; at < values.length; at += records.width) most = Math.max(most, values[at]);
+  return most;
 }
 
 /** Σ weight × effect² over the levels other than the major's, for each column. */

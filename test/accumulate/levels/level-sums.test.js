@@ -99,7 +99,9 @@ describe("a column that the effect spans leaves nothing", () => {
     const { within, floors } = absorb(design, moments, sums);
     return design.features.monomials.every(
       ({ atoms }, feature) =>
-        atoms[0] !== design.atomOf("x") || Math.abs(entry(within, feature, feature)) < floors[feature] ** 2,
+        atoms[0] !== design.atomOf("x") ||
+        (Math.abs(entry(within, feature, feature)) < floors[feature] ** 2 &&
+          floors[feature] ** 2 < 1e-25 * entry(moments.gram, feature, feature)),
     );
   };
   const columns = (length, makers) =>
@@ -110,20 +112,21 @@ describe("a column that the effect spans leaves nothing", () => {
       ]),
     );
 
-  test("when its levels have very many rows", () => {
+  test.each(["a", "b + a"])("when the levels of %s have very many rows", (effects) => {
     const data = columns(400_000, {
       a: (row) => row % 2,
+      b: (row) => row >> 2,
       x: (row) => Math.sqrt(2 + (row % 2)),
       y: Math.sin,
-      w: () => 0.1,
+      w: () => 0.37,
     });
-    expect(isSpanned(data, "y ~ x | a", { weights: "w" }, 8192)).toBe(true);
+    expect(isSpanned(data, `y ~ poly(x, 2) | ${effects}`, { weights: "w" }, 8192)).toBe(true);
   });
 
   test("when the first rows lie far from the others and weigh next to nothing", () => {
     const data = columns(20_000, {
       a: (row) => (row < 4096 ? -1 : row % 7),
-      x: (row) => (row < 4096 ? 200 : Math.sqrt(row % 7) / 1000),
+      x: (row) => (row < 4096 ? 100 : Math.sqrt(row % 7) / 1000),
       y: Math.sin,
       w: (row) => (row < 4096 ? 1e-60 : 1 + Math.cos(row) ** 2),
     });
