@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import { collect, parseNumber, parseNumbers } from "./flags.ts";
 import { flagOf } from "./spelling.ts";
 
@@ -39,8 +39,14 @@ export function addTableFlags(command: Command): Command {
     )
     .option("--digits <n>", "significant digits (default: 4)", parseNumber)
     .option("--stars", "mark p-values below 0.05, 0.01 and 0.001")
-    .option("--star-levels <a,b>", "mark p-values below these instead", parseNumbers)
+    .option("--star-levels <a,b>", "mark p-values below these instead", parseLevels)
     .optionsGroup("Options:");
+}
+
+function parseLevels(text: string): number[] {
+  const levels = parseNumbers(text);
+  if (levels.every((level) => level > 0 && level < 1)) return levels;
+  throw new InvalidArgumentError("Each must be between 0 and 1, as in 0.1,0.05.");
 }
 
 /** Those of the table's flags that were given, as they are spelt. */

@@ -64,6 +64,7 @@ test.each([
   ["--save a.json", "A file holds one model"],
   ["--by district", "--by does not go with several formulas"],
   ["--json --stars", "--stars is for a table"],
+  ["--star-levels 10,5", "between 0 and 1, as in"],
   ["--anova", "no place for what --anova adds"],
   ["--rename-term area", "Write the old name and the new"],
 ])("several formulas refuse %s", (flags, message) => {
