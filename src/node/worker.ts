@@ -22,7 +22,7 @@ const JOBS: Record<string, () => Promise<JobFactory<never, never, unknown>>> = {
 const port = parentPort as MessagePort;
 const moved: ArrayBuffer[] = [];
 const tools: WorkerTools = {
-  rebuildTask: (portable) => rebuildPartTask(portable, rebuildTask),
+  rebuildTask: (portable) => rebuildPartTask(portable, (inner) => rebuildTask(inner, tools.move)),
   rangeReader,
   move: (buffer) => moved.push(buffer),
 };

@@ -101,7 +101,7 @@ describe("every kernel and decoder runs", () => {
   test("in Bun", () => expectAnswers(tool("bun", `main.mjs ${PARQUET.join(" ")}`)));
   test("in Deno", () => expectAnswers(tool("deno", `run --allow-read main.mjs ${PARQUET.join(" ")}`)));
 
-  test("in workerd, bundled as Wrangler bundles", () => {
+  test("in workerd, bundled by esbuild", () => {
     const flags = "--bundle --format=esm --conditions=workerd,worker,browser --loader:.wasm=copy";
     tool("esbuild", `workerd.mjs ${flags} --outdir=cloudflare`);
     const binaries = readdirSync(join(project, "cloudflare")).filter((name) => name.endsWith(".wasm"));
