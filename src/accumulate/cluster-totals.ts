@@ -112,7 +112,7 @@ export class ClusterTotals {
         },
       );
     }
-    this.#intersections?.merge();
+    this.#intersections?.finish();
     if (this.#state === "counting") {
       this.#checkRoom();
       this.#state = "sure";
@@ -123,7 +123,7 @@ export class ClusterTotals {
       const ways = range(counts.length).filter((way) => (subset + 1) & (1 << way));
       const sums = this.#sumsOf(ways);
       const meat = meatOf(this.#design, this.#offsets, sums);
-      return { ways, sign: ways.length % 2 === 1 ? (1 as const) : (-1 as const), count: sums.count, meat };
+      return { ways, sign: ways.length % 2 === 1 ? (1 as const) : (-1 as const), count: sums.clusters, meat };
     });
     return { counts, meats, nested: this.#nestings.map(({ nested }) => nested) };
   }
@@ -141,7 +141,7 @@ export class ClusterTotals {
     if (this.#intersections) return this.#intersections.sumsOf(ways);
     const table = this.#table as SumTable;
     const { count } = this.#indexes[ways[0]];
-    return { count, copyColumns: (first, columns) => table.copyColumns(first, columns) };
+    return { count, clusters: count, copyColumns: (first, columns) => table.copyColumns(first, columns) };
   }
 
   #checkRoom(): void {

@@ -9,11 +9,11 @@ import type { Column, Store } from "../data/source.ts";
 import type { Block } from "../design/block.ts";
 import type { Design } from "../design/design.ts";
 import type { Rows } from "../design/load-batch.ts";
-import { positionOf } from "../design/time/step.ts";
+import { positionOf, type TimeStep } from "../design/time/step.ts";
 import { PAYLOAD, TIME, Timeline, type TimeRoles, UNIT } from "../design/time/timeline.ts";
 import type { Arena } from "../wasm/algebra.ts";
 import type { ExtendedMatrix } from "../wasm/matrix.ts";
-import { BartlettSum, type ScoreShape } from "./serial-sum.ts";
+import { BartlettSum, type ScoreShape, withSerialKernel } from "./serial-sum.ts";
 
 /** A batch's scores, as records of a timeline, with their rows' units and times. */
 export interface SerialScores {
@@ -113,27 +113,61 @@ export class SerialTotals {
   }
 
   #sum(timeline: Timeline, shape: ScoreShape, lags: number): Pick<SerialMeat, "meat" | "warnings"> {
-    const { width } = timeline.records;
     const step = timeline.findStep();
-    const sum = new BartlettSum(this.#features, shape, lags, timeline.count);
-    let [unit, time, position] = [-1, 0, 0];
-    let gaps = 0;
-    let nearest = Infinity;
-    for (const records of timeline.records.blocks()) {
-      for (let at = 0; at < records.length; at += width) {
-        const next = positionOf(records[at + TIME], step);
-        const steps = records[at + UNIT] === unit ? Math.round((next - position) / step.size) : Infinity;
-        if (steps === 0) throw timeline.repeated(unit, time, records[at + TIME]);
-        if (steps > 1 && steps < Infinity) gaps++;
-        if (steps < nearest) nearest = steps;
-        sum.add(steps, records, at + PAYLOAD);
-        unit = records[at + UNIT];
-        time = records[at + TIME];
-        position = next;
+
+    const walk: Walk = { unit: -1, time: 0, gaps: 0, nearest: Infinity };
+    const length = CHUNK_ROWS * timeline.records.width;
+    const room = new Float64Array(CHUNK_ROWS);
+    const meat = withSerialKernel((arena) => {
+      const sum = new BartlettSum(arena, this.#features, shape, lags, timeline.count);
+      for (const block of timeline.records.blocks()) {
+        for (let first = 0; first < block.length; first += length) {
+          const records = block.subarray(first, first + length);
+          sum.add(records, stepsOf(records, timeline, step, walk, room));
+        }
       }
-    }
+      return sum.total();
+    });
+    const { gaps, nearest } = walk;
     if (lags > 0 && nearest > lags && nearest < Infinity) throw timeline.scattered(step, lags);
     const consequence = `Rows count as correlated up to ${countOf(lags, "step")} apart, gaps included.`;
-    return { meat: sum.total(), warnings: timeline.warnings(step, lags > 0 ? gaps : 0, consequence) };
+    return { meat, warnings: timeline.warnings(step, lags > 0 ? gaps : 0, consequence) };
   }
+}
+
+/** Rows to go through at a time: few enough to stay in the cache. */
+const CHUNK_ROWS = 1024;
+
+/** The last row so far, the gaps between rows, and the fewest steps between two. */
+interface Walk {
+  unit: number;
+  time: number;
+  gaps: number;
+  nearest: number;
+}
+
+/** The steps from each record back to the one before it, or Infinity for a unit's first. They are written in `room`. */
+function stepsOf(
+  records: Float64Array,
+  timeline: Timeline,
+  step: TimeStep,
+  walk: Walk,
+  room: Float64Array,
+): Float64Array {
+  const { width } = timeline.records;
+  let { unit, time, gaps, nearest } = walk;
+  let position = positionOf(time, step);
+  for (let at = 0, row = 0; at < records.length; at += width, row++) {
+    const next = positionOf(records[at + TIME], step);
+    const steps = records[at + UNIT] === unit ? Math.floor((next - position) / step.size + 0.5) : Infinity;
+    if (steps === 0) throw timeline.repeated(unit, time, records[at + TIME]);
+    if (steps > 1 && steps < Infinity) gaps++;
+    if (steps < nearest) nearest = steps;
+    room[row] = steps;
+    unit = records[at + UNIT];
+    time = records[at + TIME];
+    position = next;
+  }
+  Object.assign(walk, { unit, time, gaps, nearest });
+  return room.subarray(0, records.length / width);
 }

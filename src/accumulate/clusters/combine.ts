@@ -5,16 +5,19 @@ import { type Coded, sortByCode } from "../../data/keys/order.ts";
  * counting sort is several times quicker than a hash table, and leaves nothing to be kept.
  */
 export function combine(a: Coded, b: Coded): Coded {
-  const [few, many] = a.count <= b.count ? [a, b] : [b, a];
-  const codes =
-    few.count * many.count <= few.codes.length ? earlierByTable(few, many) : earlierBySort(few, many);
+  const codes = earlierRows(a, b);
   let count = 0;
   for (let row = 0; row < codes.length; row++)
     codes[row] = codes[row] === 0 ? count++ : codes[codes[row] - 1];
   return { codes, count };
 }
 
-/** For each row, one more than an earlier row that has the same pair, or 0 if there is none. */
+/** For each row, one more than the first row that has the same pair, or 0 if it is the first. */
+export function earlierRows(a: Coded, b: Coded): Int32Array {
+  const [few, many] = a.count <= b.count ? [a, b] : [b, a];
+  return few.count * many.count <= few.codes.length ? earlierByTable(few, many) : earlierBySort(few, many);
+}
+
 function earlierByTable(few: Coded, many: Coded): Int32Array {
   const earlier = new Int32Array(few.codes.length);
   const firsts = new Int32Array(few.count * many.count);

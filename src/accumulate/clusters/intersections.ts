@@ -1,7 +1,7 @@
 import { lookUp, withRoom } from "../../data/keys/arrays.ts";
 import { type Coded, sortByCode } from "../../data/keys/order.ts";
 import type { ClusterScores } from "../cluster-scores.ts";
-import { combine } from "./combine.ts";
+import { combine, earlierRows } from "./combine.ts";
 import type { ClusterSums } from "./meat.ts";
 import { SumTable } from "./sum-table.ts";
 
@@ -27,6 +27,8 @@ export class Intersections {
   #entryFeatures: Int32Array = new Int32Array(0);
   #entryValues: Float64Array = new Float64Array(0);
   #mergeAt = LEAST_MERGED;
+  /** Rows that `finish` left as zeros. */
+  #emptied = 0;
   /** What `values` came to after the last merge: the least that the combinations so far need. */
   needed = 0;
 
@@ -97,7 +99,17 @@ export class Intersections {
     this.#mergeAt = Math.max(LEAST_MERGED, this.needed * (this.needed > 0.8 * before ? 8 : 3));
   }
 
-  /** The sums for the combinations of some of the ways, once the lists are merged. */
+  /** The last merge need not free memory, so where it can it leaves repeats in place as zeros, and moves no other row. */
+  finish(): void {
+    if (!this.#sums || this.#entries > 0) {
+      this.merge();
+      return;
+    }
+    const [first, ...others] = this.#clusters.keys();
+    this.#emptied = this.#sums.moveToEarlier(earlierRows(this.#combined([first]), this.#combined(others)));
+  }
+
+  /** The sums for the combinations of some of the ways, once the lists are finished. */
   sumsOf(ways: readonly number[]): ClusterSums {
     const finest = this.#sums as SumTable;
     const coarser = ways.length < this.#clusters.length ? this.#combined(ways) : undefined;
@@ -117,7 +129,7 @@ export class Intersections {
         }
       }
     };
-    return { count, copyColumns };
+    return { count, clusters: coarser ? count : count - this.#emptied, copyColumns };
   }
 
   #combined(ways: readonly number[]): Coded {

@@ -10,7 +10,9 @@ import { SLAB_ROWS } from "./sum-table.ts";
 
 /** Each cluster's sum of scores, over all features. */
 export interface ClusterSums {
+  /** Rows of sums, and how many of them are clusters. The others are zeros. */
   readonly count: number;
+  readonly clusters: number;
   /** Fills a column for each feature with the sums of one slab of clusters. */
   copyColumns(first: number, columns: readonly Float64Array[]): void;
 }
@@ -19,7 +21,7 @@ export interface ClusterSums {
 export function meatOf(design: Design, offsets: readonly number[], sums: ClusterSums): ExtendedMatrix {
   const size = offsets[offsets.length - 1];
   const buffer = new Float64Array(size * Math.min(SLAB_ROWS, sums.count));
-  const precise = isSmall(design, sums.count);
+  const precise = isSmall(design, sums.clusters);
   const slabMeat = (first: number) => {
     const rows = Math.min(SLAB_ROWS, sums.count - first);
     const columns = range(size).map((feature) => buffer.subarray(feature * rows, (feature + 1) * rows));

@@ -63,6 +63,25 @@ export class SumTable {
     }
   }
 
+  /** Moves each row's sums to the row that `earlierRows` gave it, and leaves zeros. Returns how many rows were moved. */
+  moveToEarlier(earlier: Int32Array): number {
+    const { width } = this;
+    let moved = 0;
+    for (let row = 0; row < earlier.length; row++) {
+      if (earlier[row] === 0) continue;
+      const source = this.#slabs[row >> SLAB_BITS];
+      const target = this.#slabs[(earlier[row] - 1) >> SLAB_BITS];
+      const from = (row & IN_SLAB) * width;
+      const to = ((earlier[row] - 1) & IN_SLAB) * width;
+      for (let at = 0; at < width; at++) {
+        target[to + at] += source[from + at];
+        source[from + at] = 0;
+      }
+      moved++;
+    }
+    return moved;
+  }
+
   /** A new table whose row k is the sum of the rows whose code is k. */
   merged(codes: Int32Array, count: number): SumTable {
     const table = new SumTable(this.width);
