@@ -53,7 +53,7 @@ async function course(
     throw ioError(error, "written", output);
   }
   await writeTogether(async (open) => {
-    for (const [name, svg] of pictures) open(join(output, `${name}.svg`))(svg);
+    for (const [name, draw] of pictures) open(join(output, `${name}.svg`))(draw({ width: 480 }));
     open(join(output, "index.html"))(renderWalkthrough(parts, origin));
   });
   if (json) printJson(figures);

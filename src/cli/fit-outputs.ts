@@ -1,10 +1,13 @@
+import { basename } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { FitOptions } from "../api/options.ts";
+import { countOf } from "../core/text.ts";
 import { listFixedEffects } from "../model/absorbed-effects.ts";
 import { Model } from "../model/model.ts";
 import { checkOutputs, writeTogether } from "../node/output.ts";
 import { csvLine, csvNumber } from "../output/csv-line.ts";
 import type { Outcome } from "./fitting.ts";
+import { withFlags } from "./spelling.ts";
 
 const FIGURES = [
   "observed",
@@ -37,13 +40,20 @@ export function writeOutputs(
     const outcome = await fit(rows === undefined ? undefined : rowWriter(() => open(rows)));
     if (report !== undefined) {
       const { renderReport } = await import("../output/report/index.ts");
-      const page = renderReport(outcome);
+      const page = renderReport(outcome, { data: nameOf(inputs), respell: withFlags });
       open(report)(page);
     }
     if (fixedEffects !== undefined) writeFixedEffects(outcome.model, open(fixedEffects));
     if (save !== undefined) open(save)(`${JSON.stringify(outcome.model)}\n`);
     return outcome;
   });
+}
+
+/** A report is passed on, so it names the files without the folders that they were in. */
+function nameOf(inputs: readonly string[]): string | undefined {
+  const names = inputs.map((path) => (path === "-" ? "standard input" : basename(path)));
+  if (names.length > 3) return `${names[0]} and ${countOf(names.length - 1, "other file")}`;
+  return names.join(", ") || undefined;
 }
 
 /** The file is opened late because, while one is open, Ctrl-C has to wait for a pause in the work. */

@@ -42,7 +42,8 @@ export function define(command: Command): void {
     .option("--height <pixels>", "200 to 4000", parseNumber)
     .option("--theme <theme>", "light (default) or dark")
     .option("--transparent", "leave out the background")
-    .option("--column <name>", "scatter: the predictor (default: the first)")
+    .option("--column <name>", "scatter, effect: the predictor (default: the first)")
+    .option("--term <term>", "events: the i() term (default: the first)")
     .option("--no-bands", "fit: leave out the confidence and prediction bands")
     .option("--standardized", "coefficients: the effect of one standard deviation")
     .option("--alphas <a,b>", "rates: the learning rates (default: 0.001, 0.003, … 1)", parseNumbers)
@@ -59,6 +60,7 @@ export function define(command: Command): void {
   addExamples(command, [
     'plot fit houses.csv -f "price ~ area" -o fit.png',
     'plot leverage houses.csv -f "price ~ ." -o leverage.svg',
+    'plot events firms.csv -f "sales ~ i(year, treated, ref = 2019) | firm + year" -o events.png',
     "plot contour ex1data1.txt --alpha 0.01 --iterations 1500 --scale none -o contour.svg",
   ]);
 }
@@ -85,9 +87,11 @@ async function run(kind: PlotKind, files: string[], flags: Flags, command: Comma
   }
   if (output !== undefined) checkOutputs([output], inputPaths(files));
 
-  const { model: fitted, sample } = needsRows
-    ? await analyzeInputs(files, model)
-    : { model: await fitInputs(files, model) };
+  // An effect needs no rows, but with them each level's line keeps to the range that its rows have.
+  const { model: fitted, sample } =
+    needsRows || kind === "effect"
+      ? await analyzeInputs(files, model)
+      : { model: await fitInputs(files, model) };
   if (needsRows && !sample) {
     throw new LeastsqError("NEEDS_ROWS", `The ${kind} picture draws rows, and a summary holds none.`, {
       remedy: "Pass the data files.",

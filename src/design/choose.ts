@@ -1,5 +1,6 @@
 import { LeastsqError } from "../core/error.ts";
-import { quote } from "../core/text.ts";
+import { printable, quote } from "../core/text.ts";
+import type { Field } from "../data/source.ts";
 import { quoteName } from "../formula/expand.ts";
 import { Design } from "./design.ts";
 import { reservedColumns } from "./roles.ts";
@@ -63,9 +64,8 @@ function sameValue(a: unknown, b: unknown): boolean {
 /** The last column on all the others. */
 function defaultFormula(spec: Wanted): string {
   const reserved = reservedColumns(spec);
-  const names = spec.fields
-    .filter(({ name, incidental }) => !incidental && !reserved.has(name))
-    .map(({ name }) => name);
+  const fields = spec.fields.filter(({ name, incidental }) => !incidental && !reserved.has(name));
+  const names = fields.map(({ name }) => name);
   if (names.length < 2) {
     const found = names.length === 0 ? "no column" : `only the column ${quote(names[0])}`;
     throw new LeastsqError(
@@ -76,5 +76,24 @@ function defaultFormula(spec: Wanted): string {
       },
     );
   }
+  if (fields[fields.length - 1].type === "text") throw textResponse(fields);
   return `${quoteName(names[names.length - 1])} ~ ${names.length > 6 ? "." : names.slice(0, -1).map(quoteName).join(" + ")}`;
+}
+
+function textResponse(fields: readonly Field[]): LeastsqError {
+  const numeric = fields.filter(({ type }) => type === "number").map(({ name }) => quoteName(name));
+  const last = fields[fields.length - 1].name;
+  const predictors = numeric.length > 1 ? numeric.slice(-3, -1) : [quoteName(last)];
+  const remedy =
+    numeric.length > 0
+      ? `Give a formula with a numeric column on its left, such as "${printable(`${numeric.at(-1)} ~ ${predictors.join(" + ")}`)}".`
+      : "No column holds numbers: check how the data was read.";
+  return new LeastsqError(
+    "BAD_VALUE",
+    "With no formula the last column is the response, and it holds text.",
+    {
+      place: { column: last },
+      remedy,
+    },
+  );
 }

@@ -16,7 +16,7 @@ import { columnsOf, constant, type Expression } from "../formula/expression.ts";
 import { testDf } from "./covariance.ts";
 import { tCritical, tTail } from "./distributions.ts";
 import { errorVector, lengthOf } from "./errors.ts";
-import type { Fitted } from "./fitted.ts";
+import { type Fitted, hasInference } from "./fitted.ts";
 import { type Effect, figure } from "./result.ts";
 import { featureLoadings } from "./row-math.ts";
 
@@ -33,10 +33,10 @@ export type FeatureSums = readonly ArrayLike<number>[];
 export type SumSource = (wanted: WantedSums) => () => FeatureSums;
 
 /** The total change in each feature over some rows. It is missing where the data lacks a combination of levels. */
-type Change = Map<number, number> | undefined;
+export type Change = Map<number, number> | undefined;
 
 /** A column whose effect can be told: it enters only through numbers, or only as a factor. */
-interface Variable {
+export interface Variable {
   readonly name: string;
   readonly atoms: readonly number[];
   readonly factors: readonly number[];
@@ -44,36 +44,52 @@ interface Variable {
 
 /** The function that it returns gives the effects, on the errors of the fit that it is given. */
 export function planEffects(fitted: Fitted, askSums: SumSource): (final: Fitted) => Effect[] {
-  const { design, moments } = fitted;
+  const { design } = fitted;
   const questions = variablesOf(design).flatMap((variable) =>
-    [undefined, ...partnersOf(design, variable)].map((by) => {
-      const plain = askSums({ slope: constant(1), by });
-      const changes =
-        variable.factors.length > 0
-          ? contrasts(fitted, variable, plain)
-          : [slope(fitted, variable, by, askSums)];
-      return { by, plain, changes };
-    }),
+    [undefined, ...partnersOf(design, variable)].map((by) => planEffect(fitted, variable, by, askSums)),
   );
   return (final) => {
     const describe = effectDescriber(final);
-    return questions.flatMap(({ by, plain, changes }) => {
-      const strata = by === undefined ? [] : moments.strata[design.features.set([by])].flat();
-      const places =
-        by === undefined
-          ? [{ at: {}, stratum: 0 }]
-          : fitted.columns.levels[by].map((level) => ({
-              at: { [design.factors[by].name]: level },
-              stratum: strata.indexOf(level),
-            }));
-      return changes.flatMap(({ term, changeIn }) =>
-        places.map(({ at, stratum }) => ({ term, at, ...describe(changeIn(stratum), plain()[stratum][0]) })),
-      );
-    });
+    return questions.flatMap((answer) => answer(describe));
   };
 }
 
-function variablesOf(design: Design): Variable[] {
+/**
+ * The effects of one variable, over all rows or within each level of `by`. `slopeOf` gives an atom's derivative, by
+ * default with respect to the variable's column.
+ */
+export function planEffect(
+  fitted: Fitted,
+  variable: Variable,
+  by: number | undefined,
+  askSums: SumSource,
+  slopeOf = (atom: number) => derivative(fitted.design.atoms[atom].expression, variable.name),
+): (describe: Describer) => Effect[] {
+  const plain = askSums({ slope: constant(1), by });
+  const slopeSums = () => variable.atoms.map((atom) => askSums({ slope: slopeOf(atom), by }));
+  const changes =
+    variable.factors.length > 0 ? contrasts(fitted, variable, plain) : [slope(fitted, variable, slopeSums())];
+  return (describe) =>
+    changes.flatMap(({ term, changeIn }) =>
+      placesOf(fitted, by).map(({ at, stratum }) => ({
+        term,
+        at,
+        ...describe(changeIn(stratum), plain()[stratum][0]),
+      })),
+    );
+}
+
+/** Each level of `by` with its place among the sums, or one place for all the rows. */
+export function placesOf({ design, moments, columns }: Fitted, by: number | undefined) {
+  if (by === undefined) return [{ at: {} as Effect["at"], stratum: 0 }];
+  const strata = moments.strata[design.features.set([by])].flat();
+  return columns.levels[by].map((level) => ({
+    at: { [design.factors[by].name]: level },
+    stratum: strata.indexOf(level),
+  }));
+}
+
+export function variablesOf(design: Design): Variable[] {
   const parts = [...new Set(design.terms.flat())];
   const atoms = [...new Set(parts.flatMap((part) => productsOf(part).flat()))];
   const factors = parts.flatMap((part) => ("factor" in part ? [part.factor] : []));
@@ -99,7 +115,7 @@ function variablesOf(design: Design): Variable[] {
 }
 
 /** The factors that a variable interacts with. */
-function partnersOf({ terms, factors }: Design, variable: Variable): number[] {
+export function partnersOf({ terms, factors }: Design, variable: Variable): number[] {
   const partners = terms.flatMap((term) => {
     const own = term.flatMap((part) => ("factor" in part ? [part.factor] : []));
     const hasVariable =
@@ -124,12 +140,10 @@ interface Question {
 function slope(
   { design, moments }: Fitted,
   { name, atoms }: Variable,
-  by: number | undefined,
-  askSums: SumSource,
+  sums: readonly (() => FeatureSums)[],
 ): Question {
   const { features } = design;
   const starts = features.offsets(moments.strata);
-  const sums = atoms.map((atom) => askSums({ slope: derivative(design.atoms[atom].expression, name), by }));
   const changeIn = (stratum: number) => {
     const change = new Map<number, number>();
     features.monomials.forEach(({ atoms: own }, monomial) => {
@@ -193,23 +207,31 @@ function contrasts(
   }));
 }
 
+export type Figures = Omit<Effect, "term" | "at">;
+
 /** Turns a change in the features over `count` rows into figures. They are `null` where the data cannot tell them. */
-function effectDescriber(fitted: Fitted) {
+export type Describer = (change: Change, count: number) => Figures;
+
+/** A fit with no inference gives estimates alone. */
+export function effectDescriber(fitted: Fitted): Describer {
   const { solution, columns, moments, dependencies } = fitted;
   const { unit } = columns.response;
   const size = moments.gram.width;
-  const coefficients = hypothesis(columns.response, onRows(fitted, solution.residual));
-  const errors = featureLoadings(fitted, solution, (loadings) => errorVector(fitted, loadings));
+  const isTested = hasInference(fitted) && fitted.dfResidual > 0;
+  const { residual } = hasInference(fitted) ? solution : fitted.estimate;
+  const coefficients = hypothesis(columns.response, onRows(fitted, residual));
+  const errors = isTested && featureLoadings(fitted, solution, (loadings) => errorVector(fitted, loadings));
   const lengths = featureLengths(moments.gram);
   const gross = dependencies.map(({ vector }) => dot(vector.map(Math.abs), lengths));
   const df = testDf(fitted);
-  const critical = tCritical(fitted.level, df);
-  return (change: Change, count: number): Omit<Effect, "term" | "at"> => {
+  const critical = isTested ? tCritical(fitted.level, df) : Number.NaN;
+  return (change, count) => {
     const [moved, means] = [
       [...(change?.keys() ?? [])],
       [...(change?.values() ?? [])].map((total) => total / count),
     ];
-    const along = (share: (feature: number) => number) => dot(means, moved.map(share));
+    const along = (share: (feature: number) => number) =>
+      moved.reduce((total, feature, at) => total + means[at] * share(feature), 0);
     // A change that breaks a dependency leaves the effect to the choice of which aliased column was left out.
     const reach = Math.max(
       0,
@@ -220,8 +242,9 @@ function effectDescriber(fitted: Fitted) {
     );
     const estimate =
       change && isKnown ? along((feature) => coefficients.get(feature)?.[0] ?? 0) * unit : Number.NaN;
-    const parts = range(solution.kept.length).map((row) => along((feature) => errors[row * size + feature]));
-    const stdError = Number.isNaN(estimate) ? Number.NaN : lengthOf(parts) * unit;
+    const parts =
+      errors && range(solution.kept.length).map((row) => along((feature) => errors[row * size + feature]));
+    const stdError = parts && !Number.isNaN(estimate) ? lengthOf(parts) * unit : Number.NaN;
     const statistic = estimate / stdError;
     return {
       estimate: figure(estimate),

@@ -14,12 +14,14 @@ export interface RowFigures {
 
 /** The rows that a picture draws: all of a small table, or a random sample and the extremes of a large one. */
 export interface RowSample extends RowFigures {
-  /** How many rows were fitted. */
+  /** How many rows of the table were fitted, whatever their frequencies. */
   readonly total: number;
   /** Row numbers from 1, ascending. */
   readonly row: Float64Array;
   /** 1 for a row kept only because it is extreme; the others are a uniform sample. */
   readonly extreme: Uint8Array;
+  /** With frequencies, how many fitted rows each row of the uniform sample stands for. */
+  readonly weight?: Float64Array;
   /** The share of all fitted rows whose standardised residual is lower, as R's `ppoints` gives it. */
   readonly quantile: Float64Array;
   /** The raw values of the model's predictor columns, in the order of `model.columns`. */

@@ -19,35 +19,46 @@ export interface RowTable {
 }
 
 export interface SamplePart extends RowTable {
-  /** 1 for a row in the uniform sample. */
+  /** How many fitted rows a row of the uniform sample stands for, and 0 for any other. */
   readonly drawn: Float64Array;
   /** Counts of all the standardised residuals, which place the sampled ones among them. */
   readonly histogram: Float64Array;
+  /** How many rows of the table it was drawn from. */
+  readonly seen: number;
 }
 
-/** A batch's share of the sample of `total` rows. `read` gives the predictors' values at chosen rows. */
+/**
+ * A batch's share of the sample of `total` rows. `read` gives the predictors' values at chosen rows. A row's chance of
+ * being drawn is in proportion to its frequency.
+ */
 export function drawSample(
   figures: RowFigures,
   axes: readonly Float64Array[],
   read: (picks: number[]) => Pick<RowTable, "row" | "columns">,
   batch: number,
   total: number,
+  frequencies?: Float64Array,
 ): SamplePart {
   const { standardized } = figures;
   const drawn = new Set<number>();
   const histogram = new Float64Array(BINS);
-  const cutoff = total <= WHOLE ? Infinity : (SAMPLED / total) * 2 ** 32;
+  const spacing = total <= WHOLE ? 1 : total / SAMPLED;
+  const cutoff = 2 ** 32 / spacing;
   const key = scramble(batch + 1);
   for (let row = 0; row < standardized.length; row++) {
-    if (scramble(key + Math.imul(row, 0x9e3779b9)) < cutoff) drawn.add(row);
-    if (!Number.isNaN(standardized[row])) histogram[Math.floor(binOf(standardized[row]))]++;
+    const copies = frequencies ? frequencies[row] : 1;
+    if (scramble(key + Math.imul(row, 0x9e3779b9)) < cutoff * copies) drawn.add(row);
+    if (!Number.isNaN(standardized[row])) histogram[Math.floor(binOf(standardized[row]))] += copies;
   }
   const picks = withExtremes(drawn, figures, axes);
   return {
     ...read(picks),
     figures: mapFigures(figures, (values) => pick(values, picks)),
-    drawn: Float64Array.from(picks, (row) => Number(drawn.has(row))),
+    drawn: Float64Array.from(picks, (row) =>
+      drawn.has(row) ? Math.max(spacing, frequencies?.[row] ?? 1) : 0,
+    ),
     histogram,
+    seen: standardized.length,
   };
 }
 
@@ -71,10 +82,11 @@ export function joinParts(a: SamplePart, b: SamplePart, offset: number): SampleP
     columns: columns.map((values) => pick(values, picks)),
     drawn: pick(drawn, picks),
     histogram: a.histogram.map((count, bin) => count + b.histogram[bin]),
+    seen: a.seen + b.seen,
   };
 }
 
-export function finishSample(part: SamplePart, names: readonly string[], total: number): RowSample {
+export function finishSample(part: SamplePart, names: readonly string[], hasFrequencies: boolean): RowSample {
   const { standardized } = part.figures;
   const order = range(standardized.length)
     .filter((row) => !Number.isNaN(standardized[row]))
@@ -86,6 +98,11 @@ export function finishSample(part: SamplePart, names: readonly string[], total: 
   const quantile = new Float64Array(standardized.length).fill(Number.NaN);
   order.forEach((row, position) => {
     const place = binOf(standardized[row]);
+    if (hasFrequencies) {
+      // The copies of a row tie, so it stands in the middle of them.
+      quantile[row] = (below[Math.floor(place)] + part.histogram[Math.floor(place)] / 2) / ranked;
+      return;
+    }
     const estimate = below[Math.floor(place)] + (place % 1) * part.histogram[Math.floor(place)];
     // Both tails are held whole, so their ranks are exact.
     const most = ranked - (order.length - 1 - position);
@@ -93,10 +110,11 @@ export function finishSample(part: SamplePart, names: readonly string[], total: 
     quantile[row] = (Math.max(position + 1, Math.min(most, rank)) - inset) / (ranked + 1 - 2 * inset);
   });
   return {
-    total,
+    total: part.seen,
     row: part.row,
     ...part.figures,
-    extreme: Uint8Array.from(part.drawn, (drawn) => 1 - drawn),
+    extreme: Uint8Array.from(part.drawn, (drawn) => Number(drawn === 0)),
+    ...(hasFrequencies && { weight: part.drawn }),
     quantile,
     columns: names.map((name, index) => ({ name, values: part.columns[index] })),
   };

@@ -2,7 +2,7 @@ import { chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { analyze } from "../../src/index.ts";
 import { PLOT_KINDS, surfacePlot } from "../../src/output/plot/index.ts";
-import { awkwardFits, houses } from "../output/plot/support.js";
+import { awkwardFits, houses, isDrawable } from "../output/plot/support.js";
 
 let browser;
 let page;
@@ -67,7 +67,7 @@ const SIZES = [
 test.each(Object.entries(awkwardFits()))("no text is clipped or overlaps with %s", async (_, fitting) => {
   const analysis = analyze(...fitting);
   const pictures = Object.entries(PLOT_KINDS)
-    .filter(([, { needsRows, applies }]) => !needsRows || applies(analysis.model))
+    .filter(([kind, picture]) => isDrawable(kind, picture, analysis.model))
     .flatMap(([kind, { plot }]) =>
       SIZES.map((size) => [`${kind} ${Object.values(size)}`, plot(analysis, size)]),
     );

@@ -38,8 +38,8 @@ export function sumSource(
   };
 }
 
-/** A feature's sum over some rows is its inner product with their indicator. */
-function fromSummary(
+/** A feature's weighted sum over some rows is its inner product with their indicator. The slope must be constant. */
+export function fromSummary(
   { design: { features }, moments: { gram, strata } }: Fitted,
   { slope, by }: WantedSums,
 ): FeatureSums {

@@ -15,10 +15,16 @@ export interface FigureSetup extends FitScale {
   readonly loadings?: Projection;
 }
 
+/** What keeps the rows of a least-squares fit from having leverages, if anything does. */
+export function whyNoLeverage({ design }: Fitted): string | undefined {
+  if (design.endogenous.length > 0) return "instruments";
+  return design.absorbed.length > 1 ? "several absorbed effects" : undefined;
+}
+
 export function figureSetup(fitted: Fitted): FigureSetup {
-  const { solution, sigma, dfResidual, design, moments } = fitted;
+  const { solution, sigma, dfResidual, moments } = fitted;
   const isLeastSquares = hasInference(fitted);
-  const hasLeverage = isLeastSquares && design.endogenous.length === 0 && design.absorbed.length < 2;
+  const hasLeverage = isLeastSquares && !whyNoLeverage(fitted);
   return {
     residual: residualOf(fitted, isLeastSquares ? solution : fitted.estimate),
     loadings: hasLeverage ? featureLoadings(fitted, solution) : undefined,
@@ -75,26 +81,29 @@ export function sampleAccumulator(
     add(part, rowsBefore) {
       sample = sample ? joinParts(sample, part, rowsBefore) : part;
     },
-    finish: () => finishSample(sample, names, moments.n),
+    finish: () => finishSample(sample, names, design.frequency !== undefined),
   };
 }
 
 export function samplePart(view: BatchView, { setup, inputs, total }: SampleOrder): SamplePart {
-  const { rows, batch } = view;
+  const { rows, batch, design, frequencies } = view;
   const figures = figuresOf(view, setup);
   const positionOf = (row: number) => rows.kept?.[row] ?? row;
   const columns = inputs.map((input): LabelColumn | Float64Array => batch.columns[input]);
+  // A key comes as numbers in one batch and as labels in another, so it is always kept as text.
+  const isKey = (index: number) => design.inputs[inputs[index]].as === "key";
   const read = (picks: number[]) => {
     const positions = picks.map(positionOf);
     return {
       row: Float64Array.from(positions, (position) => position + 1),
-      columns: columns.map((column) =>
-        "codes" in column
-          ? positions.map((at) => column.labels[column.codes[at]] ?? "")
-          : pick(column, positions),
-      ),
+      columns: columns.map((column, index) => {
+        if ("codes" in column) return positions.map((at) => column.labels[column.codes[at]] ?? "");
+        return isKey(index) ? positions.map((at) => String(column[at])) : pick(column, positions);
+      }),
     };
   };
-  const axes = axesAmong(columns).map((column) => (rows.kept ? pick(column, [...rows.kept]) : column));
-  return drawSample(figures, axes, read, batch.index, total);
+  const axes = axesAmong(columns.filter((_, index) => !isKey(index))).map((column) =>
+    rows.kept ? pick(column, [...rows.kept]) : column,
+  );
+  return drawSample(figures, axes, read, batch.index, total, frequencies);
 }

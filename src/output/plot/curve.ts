@@ -2,8 +2,9 @@ import type { Analysis } from "../../api/plan.ts";
 import { LeastsqError } from "../../core/error.ts";
 import { DAY } from "../../data/cells/dates.ts";
 import type { ModelColumn } from "../../inference/result.ts";
-import type { Model } from "../../model/model.ts";
+import { Model } from "../../model/model.ts";
 import { spaced } from "./axis.ts";
+import { drawnColumn } from "./scatter.ts";
 
 /** A model of one predictor, evaluated along that predictor's axis. */
 export interface Curve {
@@ -19,9 +20,14 @@ export interface Band {
   readonly upper: readonly number[];
 }
 
+/** Whether a prediction follows from the value of one column, with no effects to look up and no lags to take. */
+export function hasCurve(model: Model): boolean {
+  return model.columns.length === 1 && !model.absorbed && Model.fitted(model).design.lags.length === 0;
+}
+
 /** `level` is that of the bands; without one there are none. */
 export function traceCurve({ model, sample }: Analysis, level: number | undefined): Curve {
-  const [column] = model.columns;
+  const column = drawnColumn(model.columns[0], sample.columns[0].values);
   if (column.type === "levels") return evaluate(model, [...column.levels.keys()], column.levels, level);
   if (column.type === "boolean") return evaluate(model, [0, 1], [0, 1], level);
 
@@ -30,14 +36,14 @@ export function traceCurve({ model, sample }: Analysis, level: number | undefine
     return evaluate(model, x, x, level);
   };
   // Even steps alone would miss the bend of log(x) where most of the rows are.
-  const sorted = Float64Array.from(sample.columns[0].values as Float64Array).sort();
+  const sorted = (sample.columns[0].values as Float64Array).filter(Number.isFinite).sort();
   const observed = (count: number) =>
     spaced([0, sorted.length - 1], count).map((rank) => sorted[Math.round(rank)]);
   try {
     return at([...spaced([column.min, column.max], 81), ...observed(21)]);
   } catch (error) {
-    // A transform such as 1/x can be undefined between rows on which it is defined.
-    if (!(error instanceof LeastsqError) || error.code !== "BAD_VALUE") throw error;
+    // A transform such as 1/x can be undefined between rows on which it is defined, and a computed level unknown.
+    if (!(error instanceof LeastsqError) || !["BAD_VALUE", "UNKNOWN_LEVEL"].includes(error.code)) throw error;
     return at(observed(200));
   }
 }

@@ -2,14 +2,17 @@ import type { Analysis } from "../../api/plan.ts";
 import { LeastsqError } from "../../core/error.ts";
 import { checkOptions } from "../../core/options.ts";
 import { normalQuantile } from "../../inference/distributions.ts";
+import { requireInference } from "../../inference/fitted.ts";
 import type { RowSample } from "../../inference/row-figures.ts";
+import { whyNoLeverage } from "../../inference/second-pass/figures.ts";
+import { Model } from "../../model/model.ts";
 import { type Axis, extent, linearAxis, spaced } from "./axis.ts";
 import { type Chart, makeChart } from "./chart.ts";
 import { clipLine, type Point } from "./geometry.ts";
 import { leastHiding, placesBeside } from "./marks.ts";
 import { PICTURE_RULES, type PictureOptions } from "./options.ts";
 import { Panel } from "./panel.ts";
-import { pair, rowDots, sampleNote } from "./points.ts";
+import { countsOf, pair, rowDots, sampleNote } from "./points.ts";
 import { makeSheet, paletteOf } from "./sheet.ts";
 import { analysisOf } from "./subject.ts";
 import { trend } from "./trend.ts";
@@ -87,6 +90,12 @@ export function scaleChart(analysis: Analysis, options: PictureOptions = {}): Ch
 /** Standardised residuals against leverage: rows beyond the curves of Cook's distance sway the fit. */
 export function leverageChart(analysis: Analysis, options: PictureOptions = {}): Chart {
   return diagnosticChart(analysis, options, ({ model, sample }) => {
+    const obstacle = whyNoLeverage(Model.fitted(model));
+    if (obstacle) {
+      throw new LeastsqError("UNSUPPORTED", `The rows of a model with ${obstacle} have no leverages.`, {
+        remedy: "Draw the residuals picture instead.",
+      });
+    }
     const points = pair(sample.leverage, sample.standardized);
     const most = extent([0, ...points.map(([leverage, y]) => (Number.isFinite(y) ? leverage : 0))], 0.06)[1];
     const rank = model.n - model.dfResidual;
@@ -114,7 +123,12 @@ export function leverageChart(analysis: Analysis, options: PictureOptions = {}):
 }
 
 /** Of the standardised residuals, as R's `qqline` takes them. */
-function quartiles({ standardized, extreme }: RowSample): number[] {
+function quartiles({ standardized, extreme, quantile, weight }: RowSample): number[] {
+  if (weight) {
+    const reaching = (share: number) => standardized.filter((_, row) => quantile[row] >= share);
+    const highest = Math.max(...standardized.filter(Number.isFinite));
+    return [0.25, 0.75].map((share) => Math.min(highest, ...reaching(share)));
+  }
   const sorted = standardized.filter((value, row) => Number.isFinite(value) && !extreme[row]).sort();
   return [0.25, 0.75].map((share) => {
     const rank = (sorted.length - 1) * share;
@@ -134,6 +148,7 @@ function diagnosticChart(
   const { title, points, x, y, severity, smoothed, guides } = describe(analysis);
   const drawn = [...points.keys()].filter((index) => points[index].every(Number.isFinite));
   if (drawn.length === 0) {
+    requireInference(Model.fitted(model), "standardised residuals");
     throw new LeastsqError(
       "UNSUPPORTED",
       "This fit has no standardised residuals: it passes through every row.",
@@ -146,8 +161,7 @@ function diagnosticChart(
   const palette = paletteOf(options);
   const trendStyle = { stroke: palette.accent, strokeWidth: 2 };
   const guideStyle = { stroke: palette.muted, strokeWidth: 1.2, strokeDasharray: "5 4" };
-  // Rows kept for being extreme would pull the trend towards them.
-  const smooth = smoothed ? trend(points.filter((_, index) => !sample.extreme[index])) : [];
+  const smooth = smoothed ? trend(points, countsOf(sample)) : [];
   const visible = (guides?.lines ?? []).flatMap(({ points, text }) =>
     clipLine(points, [x.domain, y.domain]).map((run) => ({ run, text })),
   );

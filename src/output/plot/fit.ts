@@ -7,15 +7,15 @@ import type { Model } from "../../model/model.ts";
 import { INTERVAL_RULES } from "../../model/predictor.ts";
 import { extent, figureText, linearAxis } from "./axis.ts";
 import { type Chart, makeChart } from "./chart.ts";
-import { type Band, cellsOf, traceCurve } from "./curve.ts";
-import type { Point } from "./geometry.ts";
+import { type Band, cellsOf, hasCurve, traceCurve } from "./curve.ts";
+import { clamp, type Point } from "./geometry.ts";
 import { PICTURE_RULES, type PictureOptions, type Range } from "./options.ts";
 import type { Palette } from "./palette.ts";
 import { Panel } from "./panel.ts";
 import { pair, rowDots, sampleNote } from "./points.ts";
-import { placeColumn } from "./scatter.ts";
+import { drawnColumn, placeColumn } from "./scatter.ts";
 import { makeSheet, paletteOf } from "./sheet.ts";
-import { analysisOf, isModel } from "./subject.ts";
+import { analysisOf, hasErrors, isModel } from "./subject.ts";
 
 export interface FitState {
   /** Another model of the same formula, such as one part of the way through a descent, drawn with its residuals. */
@@ -46,12 +46,13 @@ export function fitChart(subject: Analysis, options: FitPlotOptions = {}): Chart
   checkOptions(options, FIT_PLOT_RULES);
   const analysis = analysisOf(subject);
   const { model, sample } = analysis;
-  if (model.columns.length !== 1) return agreementChart(analysis, options);
+  if (!hasCurve(model)) return agreementChart(analysis, options);
 
   const { trial, bands = !trial, level = model.level } = options;
   const palette = paletteOf(options);
-  const { axis, positions } = placeColumn(model.columns[0], sample.columns[0].values);
-  const curve = traceCurve(analysis, bands && model.hasInference && model.dfResidual > 0 ? level : undefined);
+  const { values } = sample.columns[0];
+  const { axis, positions } = placeColumn(drawnColumn(model.columns[0], values), values);
+  const curve = traceCurve(analysis, bands && hasErrors(model) ? level : undefined);
   const fitStyle = trial
     ? { stroke: palette.muted, strokeWidth: 1.5, strokeDasharray: "5 4" }
     : { stroke: palette.accent, strokeWidth: 2.2 };
@@ -186,15 +187,24 @@ function segmentMarks(panel: Panel, segments: readonly Point[][], { accent }: Pa
   });
 }
 
-function clampTo([low, high]: Range) {
-  return (value: number) => Math.min(Math.max(value, low), high);
+function clampTo(range: Range) {
+  return (value: number) => clamp(value, range);
 }
 
-function describeFit({ rSquared, intercept, n, descent, penalty }: Model): string {
+function describeFit({
+  rSquared,
+  hasIntercept,
+  absorbed,
+  withinRSquared,
+  n,
+  descent,
+  penalty,
+}: Model): string {
   return [
     countOf(n, "row"),
     rSquared !== null &&
-      `${intercept ? "" : "uncentred "}R² = ${figureText(rSquared, rSquared > 0.999 ? 6 : 3)}`,
+      `${hasIntercept || absorbed ? "" : "uncentred "}R² = ${figureText(rSquared, rSquared > 0.999 ? 6 : 3)}`,
+    typeof withinRSquared === "number" && `within ${figureText(withinRSquared)}`,
     descent && `after ${countOf(descent.iterations, "step")} of descent`,
     penalty && `λ = ${figureText(penalty.lambda)}`,
   ]

@@ -21,8 +21,12 @@ export function contains(bounds: Bounds, point: readonly number[]): boolean {
   return isWithin(bounds[0], point[0]) && isWithin(bounds[1], point[1]);
 }
 
+export function clamp(value: number, range: Range): number {
+  return Math.min(Math.max(value, Math.min(range[0], range[1])), Math.max(range[0], range[1]));
+}
+
 function isWithin(range: Range, value: number): boolean {
-  return value >= Math.min(range[0], range[1]) && value <= Math.max(range[0], range[1]);
+  return clamp(value, range) === value;
 }
 
 /**
@@ -39,14 +43,17 @@ export function clipLine(points: readonly Point[], bounds: Bounds): Point[][] {
       const change = to[side] - from[side];
       const [low, high] = bounds[side].map((edge) => edge - from[side]);
       if (!Number.isFinite(change) || (change === 0 && low * high > 0)) leave = -1;
+      // Between two distant ends, where the line crosses is lost in rounding.
+      const distance = Math.min(Math.abs(low), Math.abs(low - change));
+      if (distance > 1e9 * Math.abs(bounds[side][1] - bounds[side][0])) leave = -1;
       if (change === 0) continue;
       enter = Math.max(enter, Math.min(low / change, high / change));
       leave = Math.min(leave, Math.max(low / change, high / change));
     }
-    const at = (share: number): Point => [
-      from[0] + (to[0] - from[0]) * share,
-      from[1] + (to[1] - from[1]) * share,
-    ];
+    // Far from the bounds, rounding alone could put a crossing outside them.
+    const along = (side: number, share: number) =>
+      clamp(share < 1 ? from[side] + (to[side] - from[side]) * share : to[side], bounds[side]);
+    const at = (share: number): Point => [along(0, share), along(1, share)];
     if (enter < leave) {
       if (!joined) runs.push([at(enter)]);
       runs[runs.length - 1].push(at(leave));

@@ -1,7 +1,12 @@
-import type { Model } from "../../model/model.ts";
+import { eventStudies } from "../../inference/event-study.ts";
+import { profilesOf } from "../../inference/profiles.ts";
+import { whyNoLeverage } from "../../inference/second-pass/figures.ts";
+import { Model } from "../../model/model.ts";
 import { COEFFICIENTS_RULES } from "./coefficients.ts";
 import { CONTOUR_RULES } from "./contour.ts";
 import { COST_RULES } from "./cost.ts";
+import { EFFECT_RULES } from "./effect.ts";
+import { EVENTS_RULES } from "./events.ts";
 import { FIT_PLOT_RULES } from "./fit.ts";
 import { PICTURE_RULES } from "./options.ts";
 import { PATH_PLOT_RULES } from "./path.ts";
@@ -9,6 +14,8 @@ import {
   coefficientsPlot,
   contourPlot,
   costPlot,
+  effectPlot,
+  eventsPlot,
   fitPlot,
   leveragePlot,
   pathPlot,
@@ -28,6 +35,9 @@ const hasPredictor = (model: Model) => model.columns.length > 0;
 const descended = (model: Model) => model.descent !== undefined;
 const descendedInTwo = (model: Model) => (model.descent?.theta.length ?? 0) >= 2;
 const hasStandardisedResiduals = (model: Model) => model.hasInference && (model.sigma ?? 0) > 0;
+const hasLeverage = (model: Model) => hasStandardisedResiduals(model) && !whyNoLeverage(Model.fitted(model));
+const hasEffect = (model: Model) => profilesOf(Model.fitted(model)).some(({ isKnown }) => isKnown);
+const hasEvents = (model: Model) => eventStudies(Model.fitted(model), model.coefficients).length > 0;
 const hasSlope = (model: Model) =>
   model.coefficients.slice(model.hasIntercept ? 1 : 0).some(({ estimate }) => estimate !== null);
 
@@ -49,8 +59,10 @@ export const PLOT_KINDS = {
   residuals: { plot: residualsPlot, rules: PICTURE_RULES, needsRows: true, applies: always },
   qq: { plot: qqPlot, rules: PICTURE_RULES, needsRows: true, applies: hasStandardisedResiduals },
   scale: { plot: scalePlot, rules: PICTURE_RULES, needsRows: true, applies: hasStandardisedResiduals },
-  leverage: { plot: leveragePlot, rules: PICTURE_RULES, needsRows: true, applies: hasStandardisedResiduals },
+  leverage: { plot: leveragePlot, rules: PICTURE_RULES, needsRows: true, applies: hasLeverage },
   coefficients: { plot: coefficientsPlot, rules: COEFFICIENTS_RULES, needsRows: false, applies: hasSlope },
+  effect: { plot: effectPlot, rules: EFFECT_RULES, needsRows: false, applies: hasEffect },
+  events: { plot: eventsPlot, rules: EVENTS_RULES, needsRows: false, applies: hasEvents },
   path: {
     plot: pathPlot,
     rules: PATH_PLOT_RULES,

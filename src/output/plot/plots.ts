@@ -23,6 +23,8 @@ import {
   scatterChart,
   surfaceChart,
 } from "./charts.ts";
+import { type EffectOptions, effectChart } from "./effect.ts";
+import { type EventsOptions, eventsChart } from "./events.ts";
 import type { Subject } from "./subject.ts";
 import { toSvg } from "./svg.ts";
 
@@ -120,4 +122,20 @@ export function coefficientsPlot(subject: Model | Analysis, options?: Coefficien
  */
 export function pathPlot(subject: Model | Analysis, options?: PathPlotOptions): string {
   return toSvg(pathChart(subject, options));
+}
+
+/**
+ * How the average prediction follows one predictor, with its confidence band.
+ * @example effectPlot(fit(houses, "price ~ poly(area, 2) + district"), { column: "area" })
+ */
+export function effectPlot(subject: Model | Analysis, options?: EffectOptions): string {
+  return toSvg(effectChart(subject, options));
+}
+
+/**
+ * The coefficients of an `i()` term over time, with their intervals and the reference at 0.
+ * @example eventsPlot(fit(firms, "sales ~ i(year, treated, ref = 2019) | firm + year"))
+ */
+export function eventsPlot(subject: Model | Analysis, options?: EventsOptions): string {
+  return toSvg(eventsChart(subject, options));
 }

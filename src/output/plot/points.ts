@@ -7,9 +7,14 @@ import type { Palette } from "./palette.ts";
 import type { Panel } from "./panel.ts";
 
 /** Says that the picture does not show every row, where that is so. */
-export function sampleNote({ row, total }: RowSample): string | undefined {
-  if (row.length >= total) return undefined;
+export function sampleNote({ row, total, weight }: RowSample): string | undefined {
+  if (row.length >= total) return weight && "A dot is a row, whatever its frequency";
   return `Sample: ${formatCount(row.length)} of ${formatCount(total)} rows, extremes included`;
+}
+
+/** How much each row counts in a figure about all the rows. One kept for being extreme would bias it, and has 0. */
+export function countsOf({ extreme, weight }: RowSample): Float64Array {
+  return weight ?? Float64Array.from(extreme, (isExtreme) => 1 - isExtreme);
 }
 
 export function pair(x: ArrayLike<number>, y: ArrayLike<number>): Point[] {

@@ -2,6 +2,7 @@ import type { Analysis } from "../../api/plan.ts";
 import { LeastsqError } from "../../core/error.ts";
 import { checkOptions, isText, type Rules } from "../../core/options.ts";
 import { quote, suggest } from "../../core/text.ts";
+import { byCodePoint } from "../../formula/labels.ts";
 import type { ModelColumn } from "../../inference/result.ts";
 import { type Axis, dateAxis, extent, linearAxis, namedAxis } from "./axis.ts";
 import { type Chart, makeChart } from "./chart.ts";
@@ -36,7 +37,10 @@ export function scatterChart(analysis: Analysis, options: ScatterOptions = {}): 
       value: column,
     });
   }
-  const { axis, positions } = placeColumn(model.columns[index], sample.columns[index].values);
+  const { axis, positions } = placeColumn(
+    drawnColumn(model.columns[index], sample.columns[index].values),
+    sample.columns[index].values,
+  );
   const sheet = makeSheet(options, {
     title: `${model.response} against ${column}`,
     footnote: sampleNote(sample),
@@ -46,6 +50,18 @@ export function scatterChart(analysis: Analysis, options: ScatterOptions = {}): 
     panel.axes,
     panel.layer(rowDots(panel, pair(positions, sample.observed), sheet.palette)),
   ]);
+}
+
+/** A model knows neither the levels of a key nor the range of a column that only a condition reads. The rows tell. */
+export function drawnColumn(column: ModelColumn, values: Float64Array | readonly string[]): ModelColumn {
+  if (column.type === "levels") {
+    if (column.levels.length > 0) return column;
+    const levels = [...new Set(Array.from<string | number, string>(values, String))];
+    return { ...column, levels: levels.sort((a, b) => Number(a) - Number(b) || byCodePoint(a, b)) };
+  }
+  if (Number.isFinite(column.min + column.max)) return column;
+  const [min, max] = extent(values as Float64Array, 0);
+  return { ...column, min, max };
 }
 
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;

@@ -2,6 +2,7 @@ import type { Analysis } from "../../api/plan.ts";
 import { LeastsqError } from "../../core/error.ts";
 import { quote } from "../../core/text.ts";
 import type { CostFunction } from "../../estimate/cost.ts";
+import type { RowSample } from "../../inference/row-figures.ts";
 import type { Model } from "../../model/model.ts";
 
 /** Anything that a picture can be drawn from. */
@@ -33,4 +34,13 @@ export function analysisOf(subject: Subject): Analysis {
   throw new LeastsqError("NEEDS_ROWS", "This picture draws rows, and a model holds none.", {
     remedy: "Pass what analyze or analyzeFile returns.",
   });
+}
+
+/** Whether every coefficient that was estimated has a standard error, as bands need. */
+export function hasErrors({ coefficients }: Model): boolean {
+  return coefficients.every(({ estimate, stdError }) => estimate === null || stdError !== null);
+}
+
+export function sampleOf(subject: Subject): RowSample | undefined {
+  return has(subject, "sample") ? (subject as Analysis).sample : undefined;
 }

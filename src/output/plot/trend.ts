@@ -7,11 +7,15 @@ const LEAST_POINTS = 8;
 /**
  * A smooth line through the points: at each x, a straight line fitted to the nearest two thirds of them with
  * tricube weights (Cleveland's lowess, without its passes against outliers). Too few points give none.
+ * `counts` says how many rows each point stands for; one that stands for none is passed over.
  */
-export function trend(points: readonly Point[]): Point[] {
-  const sorted = points.filter(([x, y]) => Number.isFinite(x + y)).sort((one, other) => one[0] - other[0]);
+export function trend(points: readonly Point[], counts?: ArrayLike<number>): Point[] {
+  const sorted = points
+    .map(([x, y], index) => [x, y, counts?.[index] ?? 1])
+    .filter(([x, y, count]) => Number.isFinite(x + y) && count > 0)
+    .sort((one, other) => one[0] - other[0]);
   if (sorted.length < LEAST_POINTS) return [];
-  const [xs, ys] = [0, 1].map((side) => Float64Array.from(sorted, (point) => point[side]));
+  const [xs, ys, copies] = [0, 1, 2].map((side) => Float64Array.from(sorted, (point) => point[side]));
   const size = Math.ceil(xs.length * SPAN);
   let first = 0;
   // At the very ends the line would follow a few rows.
@@ -25,7 +29,7 @@ export function trend(points: readonly Point[]): Point[] {
       const u = (xs[index] - x) / reach;
       const closeness = 1 - Math.abs(u * u * u);
       if (closeness <= 0) continue;
-      const weight = closeness * closeness * closeness;
+      const weight = copies[index] * closeness * closeness * closeness;
       total += weight;
       sumU += weight * u;
       sumY += weight * ys[index];

@@ -4,7 +4,9 @@ import { analyze } from "../../api/memory.ts";
 import { formatCount, formatNumber } from "../../core/text.ts";
 import type { Cities, Houses, PartOne, PartTwo } from "../../course/exercise.ts";
 import { contourPlot, costPlot, fitPlot, ratesPlot, scatterPlot, surfacePlot } from "../plot/plots.ts";
-import { html, page, picture, table } from "./html.ts";
+import { html, page, table } from "./html.ts";
+import { picture, pictureGrid, type Size } from "./picture.ts";
+import { spoken } from "./wording.ts";
 
 export interface Step {
   readonly title: string;
@@ -13,8 +15,8 @@ export interface Step {
   /** The first row is the heading. */
   readonly table?: string[][];
   readonly result?: string;
-  /** SVG, by file name. */
-  readonly pictures?: Record<string, string>;
+  /** What draws each as SVG, by file name. */
+  readonly pictures?: Record<string, (size: Size) => string>;
 }
 
 export interface Part {
@@ -22,22 +24,22 @@ export interface Part {
   readonly steps: readonly Step[];
 }
 
-const number = (value: number) => formatNumber(value, 10);
-const vector = (values: readonly number[]) => `(${values.map(number).join(", ")})`;
+const number = (value: number) => spoken(value, 10);
+/** Semicolons keep the entries apart where commas group their digits. */
+const vector = (values: readonly number[]) =>
+  `(${values.map(number).join(values.some((value) => Math.abs(value) >= 1000) ? "; " : ", ")})`;
 
 function dollars(value: number): string {
   const [whole, cents] = Math.abs(value).toFixed(2).split(".");
   return `${value < 0 ? "-" : ""}$${formatCount(Number(whole))}.${cents}`;
 }
 
-const SIZE = { width: 480 };
-
 export function lessonOne(cities: Cities, part: PartOne): Part {
   const { costs, firstRows, descent, exact, profits } = part;
   const { alpha, iterations } = descent;
   const analysis = analyze(cities, "profit ~ population", { alpha, iterations, scale: "none" });
-  const axes = { ...SIZE, xLabel: "Population, in 10,000s", yLabel: "Profit, in $10,000s" };
-  const slice = { ...SIZE, xRange: [-10, 10], yRange: [-1, 4], xLabel: "θ0", yLabel: "θ1" } as const;
+  const axes = { xLabel: "Population, in 10,000s", yLabel: "Profit, in $10,000s" };
+  const slice = { xRange: [-10, 10], yRange: [-1, 4], xLabel: "θ0", yLabel: "θ1" } as const;
   const steps: Step[] = [
     {
       title: "Warm-up",
@@ -49,9 +51,9 @@ export function lessonOne(cities: Cities, part: PartOne): Part {
     },
     {
       title: "The data",
-      text: `Each of the m = ${part.m} rows is a city: its population x and a food truck's profit y. The model is a line.`,
+      text: `Each of the m = ${part.m} rows is a city: its population x and a food truck's profit y. The model is a line h, with intercept θ₀ and slope θ₁.`,
       formula: "h(x) = θ₀ + θ₁x",
-      pictures: { "part1-scatter": scatterPlot(analysis, axes) },
+      pictures: { "part1-scatter": (size) => scatterPlot(analysis, { ...size, ...axes }) },
     },
     {
       title: "The cost",
@@ -70,14 +72,17 @@ export function lessonOne(cities: Cities, part: PartOne): Part {
     },
     {
       title: "Gradient descent",
-      text: `From θ = (0, 0), each step moves both θs at once against the slope of J, with α = ${alpha}. The exact fit shows how far there is still to go.`,
+      text: `From θ = (0, 0), each step moves both θs at once against the slope of J, by the learning rate α = ${alpha}. The exact fit shows how far there is still to go.`,
       formula: "θⱼ ← θⱼ − α Σ (h(x) − y) xⱼ / m, where x₀ = 1",
       table: [
         ["Method", "θ0", "θ1", "J(θ)"],
         [`${formatCount(iterations)} steps`, ...[...descent.theta, descent.cost].map(number)],
         ["Exact fit", ...[...exact.theta, exact.cost].map(number)],
       ],
-      pictures: { "part1-fit": fitPlot(analysis, axes), "part1-cost": costPlot(analysis, SIZE) },
+      pictures: {
+        "part1-fit": (size) => fitPlot(analysis, { ...size, ...axes }),
+        "part1-cost": (size) => costPlot(analysis, size),
+      },
     },
     {
       title: "Predictions",
@@ -91,8 +96,9 @@ export function lessonOne(cities: Cities, part: PartOne): Part {
       title: "The cost surface",
       text: "J is a bowl with one lowest point. Descent drops quickly into its valley, then creeps along the floor.",
       pictures: {
-        "part1-surface": surfacePlot(analysis, { ...slice, grid: 100 }),
-        "part1-contour": contourPlot(analysis, { ...slice, levels: 20, levelRange: [0.01, 1000] }),
+        "part1-surface": (size) => surfacePlot(analysis, { ...size, ...slice, grid: 100 }),
+        "part1-contour": (size) =>
+          contourPlot(analysis, { ...size, ...slice, levels: 20, levelRange: [0.01, 1000] }),
       },
     },
   ];
@@ -107,7 +113,7 @@ export function lessonTwo(houses: Houses, part: PartTwo): Part {
   const steps: Step[] = [
     {
       title: "Feature scaling",
-      text: `Each of the m = ${part.m} rows is a house. Areas are far larger than counts of bedrooms, so both are scaled; σ divides by m − 1.`,
+      text: `Each of the m = ${part.m} rows is a house. Areas are far larger than counts of bedrooms, so both are scaled: μ is a feature's mean over the houses, and σ its standard deviation, which divides by m − 1.`,
       formula: "x ← (x − μ) / σ",
       table: [
         ["Feature", "μ", "σ"],
@@ -116,13 +122,16 @@ export function lessonTwo(houses: Houses, part: PartTwo): Part {
     },
     {
       title: "Gradient descent",
-      text: `From zeros, on the scaled features, with α = ${alpha}.`,
+      text: `From zeros, on the scaled features, with α = ${alpha}. X is the table with a row for each house: a 1, then its features. y holds the prices, and Xᵀ is X with its rows as columns.`,
       formula: "θ ← θ − α Xᵀ(Xθ − y) / m",
       table: [
         ["Method", "θ0", "θ1", "θ2", "J(θ)"],
         ...descents.map((run) => [after(run.iterations), ...[...run.theta, run.cost].map(number)]),
       ],
-      pictures: { "part2-cost": costPlot(analysis, SIZE), "part2-contour": contourPlot(analysis, SIZE) },
+      pictures: {
+        "part2-cost": (size) => costPlot(analysis, size),
+        "part2-contour": (size) => contourPlot(analysis, size),
+      },
     },
     {
       title: "Learning rates",
@@ -136,15 +145,16 @@ export function lessonTwo(houses: Houses, part: PartTwo): Part {
       ],
       result: `The fastest is α = ${learningRates.fastest}.`,
       pictures: {
-        "part2-rates": ratesPlot(analysis, {
-          ...SIZE,
-          iterations: learningRates.rates[0].costHistory.length - 1,
-        }),
+        "part2-rates": (size) =>
+          ratesPlot(analysis, {
+            ...size,
+            iterations: learningRates.rates[0].costHistory.length - 1,
+          }),
       },
     },
     {
       title: "The normal equation",
-      text: "It gives the optimum at once, with no scaling and no α. This θ is in the data's own units.",
+      text: "It gives the optimum at once, with no scaling and no α. Here X holds the features as they are, so this θ is in the data's own units.",
       formula: "θ = (XᵀX)⁻¹ Xᵀy",
       result: `θ = ${vector(normalEquation.theta)}`,
     },
@@ -168,8 +178,7 @@ export function renderWalkthrough(parts: readonly Part[], origin: string): strin
     step.formula && html`<p class="formula">${step.formula}</p>\n`,
     step.table && table(step.table),
     step.result && html`<p>${step.result}</p>\n`,
-    step.pictures &&
-      html`<div class="pictures">${Object.values(step.pictures).map((svg) => picture(svg))}</div>\n`,
+    pictureGrid(Object.values(step.pictures ?? {}).map((draw) => picture(({ width }) => draw({ width })))),
   ];
   return page("Linear regression, step by step", [
     html`<p class="lead">${origin}</p>\n`,

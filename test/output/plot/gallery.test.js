@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { analyze, fit } from "../../../src/index.ts";
 import { fitPlot, PLOT_KINDS } from "../../../src/output/plot/index.ts";
 import { seeded } from "../../support/random.js";
-import { houses, rowsOf, shops } from "./support.js";
+import { EVENT_STUDY, firms, houses, rowsOf, shops } from "./support.js";
 
 // The snapshots are the pictures in docs/pictures.md. After a change, look at them and run `vitest -u`.
 const matches = (svg, name) => expect(`${svg}\n`).toMatchFileSnapshot(`../../../docs/gallery/${name}.svg`);
@@ -23,6 +23,8 @@ const GALLERY = {
   scale: [all],
   leverage: [all],
   coefficients: [all, { standardized: true }],
+  effect: [() => analyze(houses(), "price ~ log(area) * district + age")],
+  events: [() => fit(firms(), EVENT_STUDY, { cluster: "firm" })],
   path: [() => fit(houses(), "price ~ .", { lasso: "cv" })],
 };
 

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { analyze, fit } from "../../../src/index.ts";
 import * as plots from "../../../src/output/plot/index.ts";
 import { seeded } from "../../support/random.js";
-import { awkwardFits, houses, parse, rowsOf, texts } from "./support.js";
+import { awkwardFits, EVENT_STUDY, firms, houses, isDrawable, parse, rowsOf, texts } from "./support.js";
 
 const kinds = Object.entries(plots.PLOT_KINDS);
 const failure = (code, message) => expect.objectContaining({ code, message: expect.stringMatching(message) });
@@ -12,9 +12,9 @@ test.each(Object.entries(awkwardFits()))(
   "every picture of %s is well-formed and self-contained",
   (_, fitting) => {
     const analysis = analyze(...fitting);
-    for (const [, { plot, applies, needsRows }] of kinds) {
-      if (needsRows && !applies(analysis.model)) continue;
-      const svg = plot(analysis);
+    for (const [kind, picture] of kinds) {
+      if (!isDrawable(kind, picture, analysis.model)) continue;
+      const svg = picture.plot(analysis);
       // resvg's XML parser is strict.
       expect(new Resvg(svg, { font: { loadSystemFonts: false }, logLevel: "off" }).width).toBe(640);
       expect(svg).not.toMatch(/NaN|Infinity|undefined|[\p{Cc}\p{Cs}]/u);
@@ -85,8 +85,9 @@ describe("size", () => {
 describe("options", () => {
   const analysis = analyze(houses(), "price ~ area + age");
 
-  test.each(kinds)("%s takes a title, labels and a size, and refuses an unknown option", (_, { plot }) => {
-    const svg = plot(analysis, { title: "T", xLabel: "Across", yLabel: "Up", width: 500, height: 450 });
+  test.each(kinds)("%s takes a title, labels and a size, and refuses an unknown option", (kind, { plot }) => {
+    const subject = kind === "events" ? analyze(firms(), EVENT_STUDY) : analysis;
+    const svg = plot(subject, { title: "T", xLabel: "Across", yLabel: "Up", width: 500, height: 450 });
     expect(texts(svg)).toEqual(expect.arrayContaining(["T", "Across", "Up"]));
     expect(parse(svg).getAttribute("viewBox")).toBe("0 0 500 450");
     expect(() => plot(analysis, { titel: "T" })).toThrow(failure("BAD_OPTION", /Did you mean "title"/));

@@ -26,6 +26,29 @@ export function shops() {
   });
 }
 
+/** A synthetic panel of 30 firms over 8 years. From 2020 the treated ones sell 2 more each year. */
+export function firms() {
+  const { normal } = seeded(7);
+  return rowsOf(240, (row) => {
+    const [firm, year] = [Math.floor(row / 8), 2016 + (row % 8)];
+    const [treated, cost, shock] = [firm % 2, normal(), normal()];
+    const price = 10 + cost + shock / 2;
+    const sales = 60 + (firm % 7) + 2 * treated * Math.max(0, year - 2019) - price + shock + normal();
+    return {
+      firm,
+      year,
+      treated,
+      cost,
+      price,
+      sales,
+      size: firm % 3 ? "small" : "large",
+      count: 1 + (row % 3),
+    };
+  });
+}
+
+export const EVENT_STUDY = "sales ~ i(year, treated, ref = 2019) | firm + year";
+
 /** Small fits that strain a layout, as [rows, formula, options]. */
 export function awkwardFits() {
   const { normal } = seeded(3);
@@ -87,6 +110,7 @@ export function awkwardFits() {
       "y ~ x",
     ],
     "three rows": [[1, 3, 2].map((y, x) => ({ x, y })), "y ~ x"],
+    "an event study": [firms(), EVENT_STUDY],
     "a penalty": [houses(), "price ~ .", { lasso: "cv" }],
   };
 }
@@ -123,3 +147,7 @@ export function reader(svg) {
   });
   return (point) => [x(point[0]), y(point[1])];
 }
+
+/** Whether a picture can be asked of a model. Those of a descent or a penalty can be of any plain one. */
+export const isDrawable = (kind, { applies, needsRows }, model) =>
+  applies(model) || !(needsRows || model.absorbed || ["effect", "events"].includes(kind));

@@ -20,8 +20,9 @@ test("a report has the equation, a reading, what was dropped and aliased, and ne
   const D = { x: [1, 2, 3, 4, null], z: [3, 4, 5, 6, 7], y: [1, 3, 2, 5, 9] };
   const page = open(renderReport(analyze(D, "y ~ x + z")));
   expect(page.querySelector(".formula").textContent.trim()).toBe("y ≈ 1.1 × x");
+  expect(page.body.textContent).not.toContain("For each");
   expect(page.body.textContent).toMatch(
-    /69\.1% of the variation.*no more than chance.*1 row dropped.*Aliased.*"z"/s,
+    /cannot tell the effect of x and z.*1 row dropped.*Aliased.*"z".*69\.1% of the variation.*no more than chance/s,
   );
   expect(page.querySelectorAll("script, [src], [href]:not([href^='data:'])")).toHaveLength(0);
 });
@@ -35,13 +36,12 @@ test("a reading states each effect with its direction, interval and reference le
     `For each increase of 1 in b, y is on average ${size} lower (95% interval ${low} to ${high})`,
   );
   expect(text).toContain("Where g is q rather than p, y is");
-  expect(open(renderReport(fit(rows, "y ~ a * g"))).body.textContent).not.toContain("For each");
 });
 
 test.each([
-  [{}, 6],
-  [{ method: "descent" }, 10],
-  [{ lasso: "cv" }, 4],
+  [{}, 8],
+  [{ method: "descent" }, 12],
+  [{ lasso: "cv" }, 6],
 ])("with %j it draws the %i pictures that apply", (options, count) => {
   expect(open(renderReport(analyze(rows, "y ~ a + b", options))).querySelectorAll("figure")).toHaveLength(
     count,
@@ -67,13 +67,30 @@ test("markup in names and levels stays text", () => {
 test("fit --report writes one", () => {
   const path = join(folder, "report.html");
   leastsq("fit", "examples/houses.csv", "--report", path);
+  expect(readFileSync(path, "utf8")).toContain("rows of houses.csv</p>");
   expect(open(readFileSync(path, "utf8")).querySelectorAll("figure svg").length).toBeGreaterThanOrEqual(6);
+});
+
+test("its advice names flags on the command line, and options in the library", () => {
+  const fanning = rows.map(({ a }, row) => ({ x: row, y: a * row ** 2 }));
+  expect(open(renderReport(analyze(fanning))).body.textContent).toContain('use { se: "hc3" }');
+  const [data, path] = ["fan.json", "fan.html"].map((name) => join(folder, name));
+  writeFileSync(data, JSON.stringify(fanning));
+  leastsq("fit", data, "--report", path);
+  expect(readFileSync(path, "utf8")).toContain("use --se hc3");
+});
+
+test("with no formula and a last column of text, the advice uses the table's own columns", () => {
+  const data = rows.map(({ a, b, y, g }) => ({ a, b, "sale price": y, g }));
+  expect(() => fit(data)).toThrow(/"g".*holds text.*"`sale price` ~ a \+ b"/s);
 });
 
 describe("leastsq course", () => {
   test("without a folder it uses the synthetic examples, says so, and writes every picture", () => {
     const out = join(folder, "bundled");
-    expect(leastsq("course", "-o", out)).toMatch(/synthetic.*PART 1.*PART 2/s);
+    expect(leastsq("course", "-o", out)).toMatch(
+      /synthetic.*PART 1.*PART 2.*μ is a feature's mean.*σ its standard deviation.*X is the table.*steps +\d{3},\d{3}\./s,
+    );
     expect(readdirSync(out).filter((name) => name.endsWith(".svg"))).toHaveLength(8);
     expect(open(readFileSync(join(out, "index.html"), "utf8")).querySelectorAll("figure")).toHaveLength(8);
   });
