@@ -34,13 +34,10 @@ export function fixedEffects(
 ): FixedEffects {
   const width = moments.gram.width - 1;
   const effects = solved.map(({ keys, weights, values: byFeature }) => {
-    const values = weights.map((weight) => (weight > 0 ? 0 : Number.NaN));
-    for (const [feature, [share]] of residual) {
-      if (feature === 0 || !byFeature) continue;
-      for (let level = 0; level < values.length; level++)
-        values[level] += unit * share * byFeature[level * width + feature - 1];
-    }
-    return { keys, values };
+    const shares = new Float64Array(byFeature ? width : 0).map(
+      (_, at) => unit * (residual.get(at + 1)?.[0] ?? 0),
+    );
+    return { keys, values: combineEffects(weights, byFeature ?? shares, shares) };
   });
   for (const { effect, partner, connection } of linkEffects(connections).toReversed()) {
     const side = connection.effects.indexOf(effect);
@@ -53,6 +50,17 @@ export function fixedEffects(
     effects,
     disconnected: connections.flatMap(({ effects, sets }) => (sets ? [{ effects, sets }] : [])),
   };
+}
+
+/** Each level's effects on the features times their shares, or NaN for a level without weight. */
+function combineEffects(weights: Float64Array, byFeature: Float64Array, shares: Float64Array): Float64Array {
+  const values = new Float64Array(weights.length);
+  for (let level = 0, at = 0; level < values.length; level++) {
+    let total = weights[level] > 0 ? 0 : Number.NaN;
+    for (let feature = 0; feature < shares.length; feature++) total += shares[feature] * byFeature[at++];
+    values[level] = total;
+  }
+  return values;
 }
 
 function shift(values: Float64Array, sets: Int32Array | undefined, shifts: Float64Array, sign: number): void {
