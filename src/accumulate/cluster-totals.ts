@@ -61,11 +61,7 @@ export class ClusterTotals {
   /** `rows` is the number of rows that the fit uses. */
   constructor(design: Design, rows: number, limits: ClusterLimits = LIMITS) {
     const ways = design.clusters;
-    if (ways.length > MOST_WAYS) {
-      throw new LeastsqError("LIMIT", `Errors can be clustered in at most ${MOST_WAYS} ways.`, {
-        remedy: "Cluster by fewer columns.",
-      });
-    }
+    checkWays(design);
     this.#design = design;
     this.#limits = limits;
     this.#rowsLeft = rows;
@@ -101,17 +97,7 @@ export class ClusterTotals {
   /** Gives nothing if the clusters were only counted. Then every part must be added again. */
   finish(): ClusterMeats | undefined {
     const counts = this.#indexes.map(({ count }) => count);
-    const single = counts.findIndex((count) => count < 2);
-    if (single >= 0) {
-      throw new LeastsqError(
-        "TOO_FEW_ROWS",
-        "Clustered errors need two clusters or more, and there is one.",
-        {
-          place: { column: this.#design.clusters[single].label },
-          remedy: "Cluster by a column that varies.",
-        },
-      );
-    }
+    checkClusterCounts(this.#design, counts);
     this.#intersections?.finish();
     if (this.#state === "counting") {
       this.#checkRoom();
@@ -167,6 +153,24 @@ export class ClusterTotals {
     if (isSafe) return;
     this.#table = undefined;
     this.#intersections?.dropSums();
+  }
+}
+
+export function checkWays({ clusters: ways }: Design): void {
+  if (ways.length > MOST_WAYS) {
+    throw new LeastsqError("LIMIT", `Errors can be clustered in at most ${MOST_WAYS} ways.`, {
+      remedy: "Cluster by fewer columns.",
+    });
+  }
+}
+
+export function checkClusterCounts(design: Design, counts: readonly number[]): void {
+  const single = counts.findIndex((count) => count < 2);
+  if (single >= 0) {
+    throw new LeastsqError("TOO_FEW_ROWS", "Clustered errors need two clusters or more, and there is one.", {
+      place: { column: design.clusters[single].label },
+      remedy: "Cluster by a column that varies.",
+    });
   }
 }
 

@@ -94,6 +94,12 @@ export class GroupTotals {
   }
 
   add(part: GroupRows): void {
+    const { groups, triangles } = this.place(part);
+    if (this.isComplete) this.records.add(groups, triangles, part);
+  }
+
+  /** Each row's group and triangle, with room made for the new ones. */
+  place(part: Omit<GroupRows, "columns">): { groups: Int32Array; triangles: Int32Array } {
     const groups = this.groups.add(part.groups);
     const triangles = this.#factors?.pairs.add(groups, this.#factors.strata.add(part.strata)) ?? groups;
     if (part.dropped) this.dropped.add(part.dropped);
@@ -101,9 +107,8 @@ export class GroupTotals {
     const needed = this.records.doublesFor(this.groups.count, this.#triangleCount);
     if (needed > this.#limits.groupCells) throw this.#tooLarge();
     if (needed > SHARE_ON_TRUST * this.#limits.groupCells && this.mayPassLimit) this.isComplete = false;
-    if (!this.isComplete) return;
-    this.records.extend(this.groups.count, this.#triangleCount);
-    this.records.add(groups, triangles, part);
+    if (this.isComplete) this.records.extend(this.groups.count, this.#triangleCount);
+    return { groups, triangles };
   }
 
   /** A group's triangles in the order of their strata, and a text that is the same for groups with the same strata. */

@@ -88,24 +88,12 @@ export class SerialTotals {
     if (times) this.#times?.add([times]);
   }
 
-  /** By default a panel of T periods has ⌊T^¼⌋ lags, as in fixest, and a single series has ⌊4 (T / 100)^(2/9)⌋. */
   finish(given?: number): SerialMeat {
     if (!this.#scores) throw new TypeError("No scores were added.");
     const { timeline, shape } = this.#scores;
     const periods = this.#times?.count ?? (timeline.longest || timeline.count);
-    const usual =
-      this.#roles.panel.length > 0 ? Math.sqrt(Math.sqrt(periods)) : 4 * (periods / 100) ** (2 / 9);
-    const lags = given ?? Math.min(Math.floor(usual), periods - 1);
     try {
-      if (periods < 2) {
-        throw new LeastsqError(
-          "TOO_FEW_ROWS",
-          "Newey–West errors need two periods or more, and there is one.",
-          {
-            remedy: advice`Use ${option("se", "hc1")} for rows that are all of one time.`,
-          },
-        );
-      }
+      const lags = lagsFor(periods, this.#roles.panel.length > 0, given);
       return { ...this.#sum(timeline, shape, lags), lags, periods };
     } finally {
       timeline.records.close();
@@ -130,9 +118,24 @@ export class SerialTotals {
     });
     const { gaps, nearest } = walk;
     if (lags > 0 && nearest > lags && nearest < Infinity) throw timeline.scattered(step, lags);
-    const consequence = `Rows count as correlated up to ${countOf(lags, "step")} apart, gaps included.`;
-    return { meat, warnings: timeline.warnings(step, lags > 0 ? gaps : 0, consequence) };
+    return { meat, warnings: gapWarnings(timeline, step, gaps, lags) };
   }
+}
+
+/** By default a panel of T periods has ⌊T^¼⌋ lags, as in fixest, and a single series has ⌊4 (T / 100)^(2/9)⌋. */
+export function lagsFor(periods: number, isPanel: boolean, given?: number): number {
+  if (periods < 2) {
+    throw new LeastsqError("TOO_FEW_ROWS", "Newey–West errors need two periods or more, and there is one.", {
+      remedy: advice`Use ${option("se", "hc1")} for rows that are all of one time.`,
+    });
+  }
+  const usual = isPanel ? Math.sqrt(Math.sqrt(periods)) : 4 * (periods / 100) ** (2 / 9);
+  return given ?? Math.min(Math.floor(usual), periods - 1);
+}
+
+export function gapWarnings(timeline: Timeline, step: TimeStep, gaps: number, lags: number): Warning[] {
+  const consequence = `Rows count as correlated up to ${countOf(lags, "step")} apart, gaps included.`;
+  return timeline.warnings(step, lags > 0 ? gaps : 0, consequence);
 }
 
 /** Rows to go through at a time: few enough to stay in the cache. */

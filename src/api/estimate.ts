@@ -6,7 +6,7 @@ import { runEstimator, solve } from "../estimate/estimator.ts";
 import { spreadsOf } from "../estimate/scaling.ts";
 import type { TwoStage } from "../estimate/two-stage.ts";
 import type { HeldOutError } from "../estimate/validation.ts";
-import { planEffects } from "../inference/effects.ts";
+import { planEffects, type SumSource } from "../inference/effects.ts";
 import type { Equation } from "../inference/equation.ts";
 import { assemble, type Fitted, prepare, requireInference } from "../inference/fitted.ts";
 import { instrumentTests, strengthEquations } from "../inference/instruments.ts";
@@ -52,20 +52,33 @@ export function estimate(
 
 /** Asks `pass` for what the model still needs. The function that it returns builds the model, once the pass has run. */
 export function prepareModel(
-  { fitted, findings }: Estimated,
+  estimated: Estimated,
   settings: Settings,
   pass?: SecondPass,
 ): (more?: Findings) => Model {
   const askErrors = (equation: Equation) =>
     pass ? includeCovariance(pass, equation, settings.covariance) : () => equation;
+  return prepareModelFrom(
+    estimated,
+    settings,
+    askErrors,
+    sumSource(estimated.fitted, pass?.include.bind(pass)),
+  );
+}
+
+/** `prepareModel` for rows that lie anywhere. What `askErrors` and `askSums` return is called when the model is built. */
+export function prepareModelFrom(
+  { fitted, findings }: Estimated,
+  settings: Settings,
+  askErrors: (equation: Equation) => () => Equation,
+  askSums: SumSource,
+): (more?: Findings) => Model {
   const main = askErrors(fitted);
   const solution = fitted.solution as TwoStage;
   const strength = fitted.estimator.kind === "two-stage" ? strengthEquations(fitted, solution) : undefined;
   const stages = strength && [strength.plain, strength.conditional].map((list) => list.map(askErrors));
   if (settings.effects) requireInference(fitted, "effects");
-  const effects = settings.effects
-    ? planEffects(fitted, sumSource(fitted, pass?.include.bind(pass)))
-    : undefined;
+  const effects = settings.effects ? planEffects(fitted, askSums) : undefined;
   return (more) => {
     const [plain, conditional] = stages?.map((list) => list.map((stage) => stage())) ?? [];
     const tests = plain && instrumentTests(fitted, solution, { plain, conditional });

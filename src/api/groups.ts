@@ -1,6 +1,6 @@
-import { groupInputs } from "../accumulate/groups/dropped.ts";
+import { type DroppedCounts, groupInputs } from "../accumulate/groups/dropped.ts";
 import { holdGroups } from "../accumulate/groups/held-groups.ts";
-import { accumulateGroups } from "../accumulate/groups.ts";
+import { accumulateGroups, type GroupTotals } from "../accumulate/groups.ts";
 import { advice, option } from "../core/advice.ts";
 import { type ErrorCode, LeastsqError, type Warning, warning } from "../core/error.ts";
 import { checkOptions, type Rules } from "../core/options.ts";
@@ -54,7 +54,7 @@ const MISTAKES: readonly ErrorCode[] = ["BAD_OPTION", "BAD_FORMULA", "BAD_USAGE"
 type Warned = Map<string, { readonly first: Warning; readonly group: number; readonly count: number }>;
 
 /** What either way of fitting finds. */
-interface Found {
+export interface Found {
   readonly index: KeyIndex;
   readonly figures: GroupFigures;
   /** Rows that lack a value to be grouped by. */
@@ -70,6 +70,16 @@ export function* planFitBy(
   formula: string | undefined,
   given: GroupOptions,
 ): Plan<GroupFits> {
+  const { keys, options, settings } = settleGroups(given);
+  const design = draftFor({ ...wantedDesign(formula, options), fields: source.fields, by: keys });
+  settleFor(design, settings);
+  const found = yield* needsOnlyProducts(design, settings)
+    ? fitFromProducts(design, source, settings)
+    : fitFromRows(design, source, options);
+  return groupFitsOf(design, found, source.warnings());
+}
+
+export function settleGroups(given: GroupOptions) {
   checkOptions(given, GROUP_RULES);
   const { by: wanted = [], ...options } = given;
   const keys = [wanted].flat();
@@ -79,11 +89,10 @@ export function* planFitBy(
     });
   }
   const settings = settle(options);
-  const design = draftFor({ ...wantedDesign(formula, options), fields: source.fields, by: keys });
-  settleFor(design, settings);
-  const found = yield* needsOnlyProducts(design, settings)
-    ? fitFromProducts(design, source, settings)
-    : fitFromRows(design, source, options);
+  return { keys, options, settings };
+}
+
+export function groupFitsOf(design: Design, found: Found, notes: readonly Warning[]): GroupFits {
   const by = groupInputs(design).map((input) => design.inputs[input].name);
   if (found.index.count === 0) {
     throw new LeastsqError(
@@ -94,16 +103,12 @@ export function* planFitBy(
       },
     );
   }
-  const warnings = [
-    ...source.warnings(),
-    ...groupWarnings(found, by),
-    ...sampleWarnings(found.index, found.warned),
-  ];
+  const warnings = [...notes, ...groupWarnings(found, by), ...sampleWarnings(found.index, found.warned)];
   return new GroupFits({ ...found, formula: design.spec.formula, by, warnings });
 }
 
 /** Whether the fit is least squares with classical errors, on columns that each row gives by itself. */
-function needsOnlyProducts(
+export function needsOnlyProducts(
   { absorbed, endogenous, lags, wanted }: Design,
   { estimator, given }: Settings,
 ): boolean {
@@ -116,10 +121,18 @@ function needsOnlyProducts(
 }
 
 function* fitFromProducts(design: Design, source: AnySource, settings: Settings): Plan<Found> {
-  const totals = yield* accumulateGroups(design, source);
+  return solveTotals(yield* accumulateGroups(design, source), settings);
+}
+
+export function solveTotals(
+  totals: GroupTotals,
+  settings: Settings,
+  dropped: Pick<DroppedCounts, "of" | "ungrouped" | "incomplete"> = totals.dropped,
+): Found {
+  const { design } = totals;
   const alone = design.forSummary();
   const modelOf = (group: number) => {
-    const omitted = totals.dropped.of(group);
+    const omitted = dropped.of(group);
     const missing = omitted.missing.slice(0, alone.inputs.length);
     const contents = {
       design: alone,
@@ -138,7 +151,7 @@ function* fitFromProducts(design: Design, source: AnySource, settings: Settings)
       group,
       attempt(() => modelOf(group)),
     );
-  const { ungrouped, incomplete } = totals.dropped;
+  const { ungrouped, incomplete } = dropped;
   return { index: totals.groups, figures, ungrouped, incomplete, warned, modelOf };
 }
 
@@ -147,6 +160,15 @@ function* fitFromRows(design: Design, source: AnySource, options: FitOptions): P
   const { groups, ungrouped } = yield* holdGroups(design, source, (group, rows) => {
     outcomes[group] = attempt(() => carryOutSync(planFit(rows, design.spec.formula, options)));
   });
+  return gatherOutcomes(groups, outcomes, ungrouped);
+}
+
+/** `outcomes` has each group's model, or what stopped it. */
+export function gatherOutcomes(
+  groups: KeyIndex,
+  outcomes: readonly (Model | LeastsqError)[],
+  ungrouped: number,
+): Found {
   // A mistake that leaves no group fitted, such as a misspelt term in a test, is the caller's problem.
   const faults = outcomes.filter((outcome) => outcome instanceof LeastsqError);
   const mistake = faults.find(({ code }) => MISTAKES.includes(code));

@@ -90,7 +90,7 @@ export function titleOf(formula: string, at: number): string {
   return `formula ${at + 1}, ${quote(formula)}`;
 }
 
-function checkFormulas(formulas: unknown): void {
+export function checkFormulas(formulas: unknown): void {
   const isList = Array.isArray(formulas) && formulas.length > 0;
   if (isList && Array.from(formulas).every((formula) => typeof formula === "string")) return;
   throw new LeastsqError("BAD_FORMULA", "The formulas must be a list of one or more texts.", {

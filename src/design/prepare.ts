@@ -3,6 +3,7 @@ import { draftFor, type Wanted } from "./choose.ts";
 import type { Design } from "./design.ts";
 import { planStatistics } from "./statistics.ts";
 import { planLags } from "./time/lags.ts";
+import type { TimeStep } from "./time/step.ts";
 
 /** The constant that holds the fit's step of time: its size, its slack and, for working days, the start of a week. */
 const STEP = "time step";
@@ -22,21 +23,28 @@ export function* prepareDesign<Kind extends AnySource>(
     design = draftFor(spec);
   };
   const { source, step } = yield* planLagged(design, given);
-  if (step)
-    learn({ [STEP]: [step.size, step.slack, ...(step.weekStart === undefined ? [] : [step.weekStart])] });
+  if (step) learn(stepConstant(step));
   while (design.wanted.length > 0) learn(yield* planStatistics(design, source));
   return { design, source };
 }
 
+export function stepConstant({ size, slack, weekStart }: TimeStep): Wanted["constants"] {
+  return { [STEP]: [size, slack, ...(weekStart === undefined ? [] : [weekStart])] };
+}
+
+export function knownStep({ spec }: Design): TimeStep | undefined {
+  const known = spec.constants?.[STEP];
+  return known && { size: known[0], slack: known[1], weekStart: known[2] };
+}
+
 /** A source with a design's lags as further columns. New rows are lagged by the step of time that the fit found. */
 export function planLagged<Kind extends AnySource>(design: Design, source: Kind) {
-  const { time, fields, constants } = design.spec;
-  const known = constants?.[STEP];
+  const { time, fields } = design.spec;
   return planLags(source, {
     lags: design.lags,
     time,
     panel: design.panel?.inputs.map((input) => design.inputs[input].name),
-    step: known && { size: known[0], slack: known[1], weekStart: known[2] },
+    step: knownStep(design),
     like: fields,
   });
 }

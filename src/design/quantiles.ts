@@ -197,8 +197,7 @@ export class QuantileSearch extends RankSearch {
     const most = Math.max(SORTED, capacity);
     const sampled = rows > 1.25 * most && rows < Infinity;
     super(
-      (count) =>
-        probabilities.flatMap((share) => [Math.floor, Math.ceil].map((to) => to(position(count, share)) - 1)),
+      (count) => ranksAround(probabilities, count),
       most,
       sampled ? Math.ceil(rows / Math.min(SAMPLE, most / 2)) : 1,
     );
@@ -207,13 +206,28 @@ export class QuantileSearch extends RankSearch {
 
   /** NaN where there were no values. */
   quantiles(): number[] {
-    const values = this.values();
-    return this.#probabilities.map((share, index) => {
-      const [lower, upper] = [values[2 * index], values[2 * index + 1]];
-      const fraction = position(this.count, share) % 1;
-      return lower === upper ? lower + 0 : (1 - fraction) * lower + fraction * upper;
-    });
+    return interpolate(this.#probabilities, this.count, this.values());
   }
+}
+
+/** The ranks, from 0, of the two values that each quantile lies between. */
+export function ranksAround(probabilities: readonly number[], count: number): number[] {
+  return probabilities.flatMap((share) =>
+    [Math.floor, Math.ceil].map((to) => to(position(count, share)) - 1),
+  );
+}
+
+/** The quantiles, from the values at those ranks. */
+export function interpolate(
+  probabilities: readonly number[],
+  count: number,
+  values: readonly number[],
+): number[] {
+  return probabilities.map((share, index) => {
+    const [lower, upper] = [values[2 * index], values[2 * index + 1]];
+    const fraction = position(count, share) % 1;
+    return lower === upper ? lower + 0 : (1 - fraction) * lower + fraction * upper;
+  });
 }
 
 /** Where a quantile lies among the sorted values, counting from 1. */

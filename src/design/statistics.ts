@@ -115,7 +115,13 @@ export function* planStatistics(design: Design, source: AnySource): Plan<Record<
     open = open.filter((inquiry) => unfinished(inquiry).length > 0);
   }
   const answers = [...inquiries.values()].flatMap((inquiry) =>
-    inquiry.wanted.map((statistic) => [statistic.name, answer(statistic, inquiry)] as const),
+    inquiry.wanted.map(
+      (statistic) =>
+        [
+          statistic.name,
+          answerStatistic(statistic, inquiry.spread, inquiry.searches.get(statistic)?.quantiles()),
+        ] as const,
+    ),
   );
   return Object.fromEntries(answers);
 }
@@ -150,7 +156,11 @@ function readingOf(
   };
 }
 
-function answer(statistic: Statistic, { spread, searches }: Inquiry): number[] {
+export function answerStatistic(
+  statistic: Statistic,
+  spread?: Omit<Spread, "skipped">,
+  quantiles: number[] = [],
+): number[] {
   const { name, figure, argument } = statistic;
   const place = { column: columnsOf(argument)[0] };
   if (!spread || spread.count < (figure === "sd" ? 2 : 1)) {
@@ -164,8 +174,7 @@ function answer(statistic: Statistic, { spread, searches }: Inquiry): number[] {
     sd: [spread.root / Math.sqrt(spread.count - 1)],
     range: [spread.min + 0, spread.max + 0],
   };
-  const values =
-    typeof figure === "string" ? figures[figure] : (searches.get(statistic) as QuantileSearch).quantiles();
+  const values = typeof figure === "string" ? figures[figure] : quantiles;
   if (values.every(Number.isFinite)) return values;
   throw new LeastsqError("BAD_VALUE", `${printable(name)} cannot be found.`, {
     place,

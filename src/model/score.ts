@@ -134,7 +134,10 @@ export function* planScore(
       sums = mergeErrors(sums, part);
     },
   };
-  const { n, dropped, squares, absolute, spread } = sums;
+  return scoreOf(sums);
+}
+
+export function scoreOf({ n, dropped, squares, absolute, spread }: Omit<ErrorSums, "mean">): Score {
   if (n === 0) {
     throw new LeastsqError(
       "TOO_FEW_ROWS",

@@ -1,4 +1,4 @@
-import type { Extended } from "../../core/extended.ts";
+import { add, type Extended } from "../../core/extended.ts";
 import { withRoom } from "../../data/keys/arrays.ts";
 import type { Design } from "../../design/design.ts";
 import type { Address } from "../../wasm/arena.ts";
@@ -96,6 +96,27 @@ export class Records {
       arena.zeros(arena.kernel.scratchBytes() / 8),
     );
     arena.top = top;
+  }
+
+  /** Takes sums that were made elsewhere. `tallies` has the count of rows, then those of `talliesOf`. */
+  addHeader(group: number, atoms: readonly AtomRecord[], tallies: readonly number[]): void {
+    const { doubles } = this.arena;
+    let at = this.headerAt(group) / 8;
+    for (const { shift, gain, min, max } of atoms)
+      for (const value of [shift, gain, min, -max]) doubles[at++] = value;
+    for (const tally of tallies) doubles[at++] += tally;
+  }
+
+  addProduct(triangle: number, a: number, b: number, value: Extended): void {
+    const { doubles, kernel } = this.arena;
+    const at = (this.triangleAt(triangle) + kernel.productAt(a, b)) / 8;
+    [doubles[at], doubles[at + 2]] = add(this.product(triangle, a, b), value);
+  }
+
+  clear(group: number, triangles: readonly number[]): void {
+    this.arena.view(this.headerAt(group), this.#headerDoubles).fill(0);
+    for (const triangle of triangles)
+      this.arena.view(this.triangleAt(triangle), this.#triangleDoubles).fill(0);
   }
 
   headerAt(group: number): Address {

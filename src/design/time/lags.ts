@@ -25,6 +25,8 @@ export interface LagRequest {
   readonly like?: readonly Field[];
 }
 
+export const LAG_IN_GAP = "A lag or lead that falls in a gap is missing.";
+
 const BATCH_ROWS = 16_384;
 
 /** The source with a further field for each lag, and the step of time that was used. */
@@ -85,7 +87,7 @@ export function* planLags<Kind extends AnySource>(
     records,
     rows,
     labelOf: (code: number) => texts[code],
-    warnings: timeline.warnings(step, gaps, "A lag or lead that falls in a gap is missing."),
+    warnings: timeline.warnings(step, gaps, LAG_IN_GAP),
   };
   return { source: laggedSource(source, table), step };
 }

@@ -1,6 +1,6 @@
 // Clustered errors, with fixest's default small-sample rules. For one way they are also those of sandwich's vcovCL.
 import { type ClusterScores, clusterScores } from "../../accumulate/cluster-scores.ts";
-import { ClusterTotals } from "../../accumulate/cluster-totals.ts";
+import { type ClusterMeats, ClusterTotals } from "../../accumulate/cluster-totals.ts";
 import type { Problem } from "../../estimate/problem.ts";
 import { addMatrices, type ExtendedMatrix } from "../../wasm/matrix.ts";
 import type { Covariance } from "../covariance.ts";
@@ -32,15 +32,29 @@ export function clusterAccumulator(
       const { counts, meats, nested } = found;
       // By inclusion and exclusion: for two ways, M = M₁ + M₂ − M₁₂.
       const total = meats.map(({ sign, meat }) => (sign > 0 ? meat : negated(meat))).reduce(addMatrices);
-      const meat = orthogonalMeat(problem, solution, total);
-      const repaired = counts.length > 1 && isIndefinite(meat);
-      const fewest = Math.min(...counts);
-      const parameters = solution.kept.length + countedEffects(problem, nested);
-      const correction = (fewest / (fewest - 1)) * (se === "hc1" ? (n - 1) / (n - parameters) : 1);
-      const root = rootOf(solution, repaired ? repairMeat(solution, meat) : meat, correction);
-      return { kind: "clustered", se, root, counts, repaired };
+      return clusteredCovariance(problem, solution, se, orthogonalMeat(problem, solution, total), {
+        counts,
+        nested,
+      });
     },
   };
+}
+
+/** `meat` is that of the orthogonal columns. */
+export function clusteredCovariance(
+  problem: Problem,
+  solution: Equation["solution"],
+  se: "hc0" | "hc1",
+  meat: ExtendedMatrix,
+  { counts, nested }: Pick<ClusterMeats, "counts" | "nested">,
+): Covariance {
+  const { n } = problem.moments;
+  const repaired = counts.length > 1 && isIndefinite(meat);
+  const fewest = Math.min(...counts);
+  const parameters = solution.kept.length + countedEffects(problem, nested);
+  const correction = (fewest / (fewest - 1)) * (se === "hc1" ? (n - 1) / (n - parameters) : 1);
+  const root = rootOf(solution, repaired ? repairMeat(solution, meat) : meat, correction);
+  return { kind: "clustered", se, root, counts, repaired };
 }
 
 /** The effects that count as parameters. Those of a key that is nested in the clusters do not, but for the constant. */
@@ -50,7 +64,7 @@ export function countedEffects({ within }: Problem, nested: readonly boolean[]):
   return nested.every(Boolean) ? 1 : Math.max(1, within.rank - spared);
 }
 
-function negated(matrix: ExtendedMatrix): ExtendedMatrix {
+export function negated(matrix: ExtendedMatrix): ExtendedMatrix {
   return { ...matrix, values: matrix.values.map((value) => -value) };
 }
 

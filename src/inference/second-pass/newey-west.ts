@@ -1,5 +1,5 @@
 // Newey–West errors, with fixest's small-sample rule: that of clusters, with the periods in their place.
-import { type SerialScores, SerialTotals, serialScores } from "../../accumulate/serial.ts";
+import { type SerialMeat, type SerialScores, SerialTotals, serialScores } from "../../accumulate/serial.ts";
 import type { Problem } from "../../estimate/problem.ts";
 import type { AnySource } from "../../run/pass.ts";
 import type { Covariance } from "../covariance.ts";
@@ -10,11 +10,12 @@ import { type BatchView, type Residual, residualOf } from "./batch-view.ts";
 
 export function neweyWestAccumulator(
   problem: Problem,
-  { solution, dfResidual }: Equation,
+  equation: Equation,
   wantedLags: number | undefined,
   source: AnySource,
 ): Accumulator<Covariance, SerialScores> {
   const { design, moments } = problem;
+  const { solution } = equation;
   const totals = new SerialTotals(
     design,
     moments.gram.width,
@@ -25,12 +26,24 @@ export function neweyWestAccumulator(
     order,
     add: (part) => totals.add(part),
     finish() {
-      const { meat, lags, periods, warnings } = totals.finish(wantedLags);
-      const correction = (periods / (periods - 1)) * ((moments.n - 1) / dfResidual);
-      const root = rootOf(solution, orthogonalMeat(problem, solution, meat), correction);
-      return { kind: "newey-west", root, lags, ...(design.panel && { periods }), notes: warnings };
+      const found = totals.finish(wantedLags);
+      return neweyWestCovariance(problem, equation, {
+        ...found,
+        meat: orthogonalMeat(problem, solution, found.meat),
+      });
     },
   };
+}
+
+/** `meat` is that of the orthogonal columns. */
+export function neweyWestCovariance(
+  { design, moments }: Problem,
+  { solution, dfResidual }: Equation,
+  { meat, lags, periods, warnings }: SerialMeat,
+): Covariance {
+  const correction = (periods / (periods - 1)) * ((moments.n - 1) / dfResidual);
+  const root = rootOf(solution, meat, correction);
+  return { kind: "newey-west", root, lags, ...(design.panel && { periods }), notes: warnings };
 }
 
 export function neweyWestPart(view: BatchView, { residual }: { residual: Residual }): SerialScores {

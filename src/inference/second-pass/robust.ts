@@ -1,7 +1,7 @@
 // Errors that allow each row its own variance, with the small-sample corrections of sandwich's vcovHC.
 import { productsOf } from "../../accumulate/products.ts";
 import { advice, option } from "../../core/advice.ts";
-import { LeastsqError } from "../../core/error.ts";
+import { LeastsqError, type Place } from "../../core/error.ts";
 import type { Problem } from "../../estimate/problem.ts";
 import { addMatrices, type ExtendedMatrix } from "../../wasm/matrix.ts";
 import type { Covariance, Heteroskedastic } from "../covariance.ts";
@@ -22,9 +22,10 @@ interface RobustOrder {
 
 export function robustAccumulator(
   problem: Problem,
-  { solution, dfResidual }: Equation,
+  equation: Equation,
   se: Heteroskedastic,
 ): Accumulator<Covariance, ExtendedMatrix> {
+  const { solution } = equation;
   const loadings = se === "hc2" || se === "hc3" ? featureLoadings(problem, solution) : undefined;
   const order: RobustOrder = { kind: "robust", se, residual: residualOf(problem, solution), loadings };
   let meat: ExtendedMatrix;
@@ -33,15 +34,28 @@ export function robustAccumulator(
     add(part) {
       meat = meat ? addMatrices(meat, part) : part;
     },
-    finish() {
-      const correction = se === "hc1" ? problem.moments.n / dfResidual : 1;
-      return {
-        kind: "robust",
-        se,
-        root: rootOf(solution, orthogonalMeat(problem, solution, meat), correction),
-      };
-    },
+    finish: () => robustCovariance(problem, equation, se, orthogonalMeat(problem, solution, meat)),
   };
+}
+
+/** `meat` is that of the orthogonal columns. */
+export function robustCovariance(
+  problem: Problem,
+  { solution, dfResidual }: Equation,
+  se: Heteroskedastic,
+  meat: ExtendedMatrix,
+): Covariance {
+  const correction = se === "hc1" ? problem.moments.n / dfResidual : 1;
+  return { kind: "robust", se, root: rootOf(solution, meat, correction) };
+}
+
+/** Rows in a database have no `place`. */
+export function fullLeverage(se: Heteroskedastic, place?: Place): LeastsqError {
+  const problem = `${place ? "This" : "A"} row has a leverage of 1, so ${se.toUpperCase()} errors are undefined.`;
+  return new LeastsqError("UNSUPPORTED", problem, {
+    place,
+    remedy: advice`Use ${option("se", "hc1")}, or remove the row or the level that only it has.`,
+  });
 }
 
 /** The meat Σ (w·e)² x xᵀ is the features' inner products with the squared scores as weights. */
@@ -55,13 +69,7 @@ export function robustPart(view: BatchView, { se, residual, loadings }: RobustOr
     squares[row] = scores[row] * scores[row];
     if (frequencies) squares[row] /= frequencies[row];
     if (!leverage) continue;
-    if (leverage[row] >= FULL_LEVERAGE) {
-      const problem = `This row has a leverage of 1, so ${se.toUpperCase()} errors are undefined.`;
-      throw new LeastsqError("UNSUPPORTED", problem, {
-        place: rows.locate(row),
-        remedy: advice`Use ${option("se", "hc1")}, or remove the row or the level that only it has.`,
-      });
-    }
+    if (leverage[row] >= FULL_LEVERAGE) throw fullLeverage(se, rows.locate(row));
     const free = 1 - leverage[row];
     squares[row] /= se === "hc2" ? free : free * free;
   }
