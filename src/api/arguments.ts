@@ -3,6 +3,7 @@ import { type ColumnData, isColumn } from "../data/column-source.ts";
 import { type Matrix, matrixSource, type TableData, tableSource, withColumn } from "../data/memory.ts";
 import { CELL_RULES, type CellOptions } from "../data/read-options.ts";
 import type { SyncSource } from "../data/source.ts";
+import { withoutTotalsIfAny } from "../read/layout/held-totals.ts";
 import type { FitOptions } from "./options.ts";
 
 /**
@@ -29,18 +30,18 @@ export function readArguments<Options extends Pick<FitOptions, "weights" | "freq
     checkOptions(cells, CELL_RULES);
     options = Object.fromEntries(Object.entries(options).filter(([name]) => !(name in cells))) as Options;
   }
-  let source = isColumn(second)
+  let table = isColumn(second)
     ? matrixSource(data as Matrix, second as ArrayLike<unknown>, cells)
     : tableSource(data as TableData, cells);
   for (const option of ["weights", "frequency", "cluster"] as const) {
     const values = options[option];
     if (!isColumn(values)) continue;
     const name = `(${option})`;
-    source = withColumn(source, name, values, cells);
+    table = withColumn(table, name, values, cells);
     options = { ...options, [option]: name };
   }
   return {
-    source,
+    source: isColumn(second) ? table : withoutTotalsIfAny(table, data, cells.keep),
     formula: optionsSecond || isColumn(second) ? undefined : (second as string | undefined),
     options,
   };

@@ -15,6 +15,14 @@ export const LIMITS = {
   absorbedLevels: 10_000_000,
   /** Clusters times design columns: each takes 8 bytes. */
   clusterCells: 200_000_000,
+  /** Groups that are fitted from their sums. */
+  groups: 10_000_000,
+  /** Sums over all groups. Each takes 8 bytes, and all must lie within the kernel's first 2 GB. */
+  groupCells: 200_000_000,
+  /** Groups that are fitted from their rows, and each keep a model. */
+  heldGroups: 100_000,
+  /** Values of one such group. */
+  heldGroupValues: 100_000_000,
   /** Cells in one record of a text file. */
   lineCells: 100_000,
   /** Bytes in one record of a text file. */

@@ -49,6 +49,16 @@ export class HeldSource implements SyncSource {
     return new HeldSource([...this.fields, format], this.estimatedRows, gatherer, this.locate);
   }
 
+  /** The first rows alone. */
+  head(rows: number): HeldSource {
+    return new HeldSource(this.fields, rows, this.gatherer, this.locate);
+  }
+
+  /** Some fields' cells as they are held, for a run of rows. */
+  cells(fields: readonly number[], from: number, length: number): readonly ArrayLike<unknown>[] {
+    return this.gatherer(fields.map((field) => ({ field, type: "text", as: "label" })))(from, length);
+  }
+
   warnings() {
     return this.notes.size > 0 ? noteWarnings(this.notes) : [];
   }

@@ -18,7 +18,6 @@ import { readPandasNotes } from "./pandas.ts";
 import { refusePromise } from "./promise.ts";
 import type { CellOptions } from "./read-options.ts";
 import { objectFields } from "./row-keys.ts";
-import type { SyncSource } from "./source.ts";
 
 /**
  * A table in memory: an array of objects, an object of columns, or a table of Arrow or arquero. Cells may be numbers,
@@ -66,7 +65,7 @@ export function isIterableTable(data: unknown): data is TableData {
   return Array.isArray(data) || isArrowTable(data) || isArqueroTable(data);
 }
 
-export function tableSource(data: TableData, options: CellOptions = {}): SyncSource {
+export function tableSource(data: TableData, options: CellOptions = {}): HeldSource {
   if (Array.isArray(data)) {
     const { keys, formats } = objectFields(data, options);
     return new HeldSource(formats, data.length, (requests) => gatherRows(data, keys, requests));
@@ -120,7 +119,7 @@ function arqueroColumns(table: ArqueroTable): unknown[] {
 }
 
 /** Predictors named x1, x2, …, and the response, y, if it is given. */
-export function matrixSource(X: Matrix, y?: ArrayLike<unknown>, options: CellOptions = {}): SyncSource {
+export function matrixSource(X: Matrix, y?: ArrayLike<unknown>, options: CellOptions = {}): HeldSource {
   if (!isColumn(X)) {
     refusePromise(X, "X");
     throw new LeastsqError("BAD_SHAPE", `X is ${quote(X)}, not an array.`, {
@@ -144,7 +143,7 @@ export function matrixSource(X: Matrix, y?: ArrayLike<unknown>, options: CellOpt
   return withColumn(source, "y", y, options);
 }
 
-function arrayRowSource(X: readonly unknown[], width: number, options: CellOptions): SyncSource {
+function arrayRowSource(X: readonly unknown[], width: number, options: CellOptions): HeldSource {
   for (let index = 0; index < X.length; index++) {
     const row = X[index];
     if (isList(row) && row.length === width) continue;
@@ -170,12 +169,12 @@ function arrayRowSource(X: readonly unknown[], width: number, options: CellOptio
 
 /** A source made here, with one more field at the end: weights or clusters that were given as an array. */
 export function withColumn(
-  source: SyncSource,
+  source: HeldSource,
   name: string,
   values: ColumnData,
   options: CellOptions = {},
-): SyncSource {
+): HeldSource {
   const cells = listOf(checkColumn(name, values, source.estimatedRows, "the data"));
   const [format] = formatsOf([name], [typeSample(cells.length, (row) => cells[row])], options);
-  return (source as HeldSource).with(format, cells);
+  return source.with(format, cells);
 }

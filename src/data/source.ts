@@ -80,6 +80,8 @@ export interface Batch {
   readonly columns: readonly Column[];
   /** The place of a row of this batch, counted from 0, for an error. */
   locate(row: number): Place;
+  /** Of an `everyRow` request: 1 for each row that is there only to keep its place. Absent if there are none. */
+  readonly padding?: Uint8Array;
   /** The rows as written, if the request asked for `echo` and the source keeps them. */
   readonly echo?: Echo;
   /** Of a `tolerant` request, by column and then by row. Absent if there are none. */

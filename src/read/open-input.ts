@@ -5,7 +5,6 @@ import type { Source } from "../data/source.ts";
 import { headOf, piecesOf } from "./bytes.ts";
 import { chooseEncoding, HEAD_BYTES, toUtf8 } from "./encoding.ts";
 import type { Input } from "./input.ts";
-import { withoutStoredTotals } from "./layout/stored-totals.ts";
 import type { Platform, Transform } from "./platform.ts";
 import { damaged, findContainer, findTextFormat } from "./signature.ts";
 import { streamInput, toRangeInput } from "./stream-input.ts";
@@ -51,7 +50,7 @@ export async function openInput(given: Input, options: ReadOptions, platform: Pl
     if (container === "parquet") {
       const { openParquet } = await import("./parquet/open.ts");
       input = await toRangeInput(input, createSpool);
-      return withoutStoredTotals(await openParquet(input, options, threads), options.keep);
+      return await openParquet(input, options, threads);
     }
 
     const encoding = await chooseEncoding(head, options.encoding);
@@ -62,7 +61,7 @@ export async function openInput(given: Input, options: ReadOptions, platform: Pl
     }
     if (findTextFormat(head, name) === "json") {
       const { openJson } = await import("./json/open.ts");
-      return withoutStoredTotals(await openJson(input, options, threads), options.keep);
+      return await openJson(input, options, threads);
     }
     const { openDelimited } = await import("./csv/open.ts");
     return await openDelimited(input, { ...options, threads, beginsAsAscii: !encoding });

@@ -59,8 +59,8 @@ export function constantsTask<Result>(task: Task<Result>, layout: ConstantColumn
 }
 
 function changed(batch: Batch, changes: Partial<Batch>): Batch {
-  const { index, length, file, columns, faults } = batch;
-  return { index, length, file, columns, faults, locate: (row) => batch.locate(row), ...changes };
+  const { index, length, file, columns, faults, padding } = batch;
+  return { index, length, file, columns, faults, padding, locate: (row) => batch.locate(row), ...changes };
 }
 
 function repeat(constant: Constant, length: number): Column {

@@ -30,7 +30,7 @@ describe("bad data exits with 1, names the place, and leaves the old model", () 
 
   test.each([
     ["fit absent.csv", /absent\.csv.*no such file/],
-    ["describe .", /folder/],
+    ["predict . houses.csv", /folder/],
     ["predict houses.csv houses.csv", /houses\.csv.*not a saved leastsq model/],
   ])("%s", (line, message) => {
     expect(workspace().failure(1, line)).toMatch(message);

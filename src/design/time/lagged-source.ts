@@ -67,10 +67,12 @@ function lagReader({ fields, records, rows }: LagTable): (batch: Batch) => Float
   let at = 0;
   let end = 0;
   let last: { index: number; lags: Float64Array[] } | undefined;
-  return ({ index, length }) => {
+  return ({ index, length, padding }) => {
     if (last?.index === index) return last.lags;
     const start = end;
-    end += length;
+    // Rows that only keep a place were not there when the lags were taken.
+    const places = padding && [...padding.keys()].filter((row) => !padding[row]);
+    end += places?.length ?? length;
     if (end > rows) {
       throw new LeastsqError("SOURCE_CHANGED", "The data has more rows than when its lags were taken.", {
         remedy: "Leave it unchanged until the fit has finished.",
@@ -79,7 +81,8 @@ function lagReader({ fields, records, rows }: LagTable): (batch: Batch) => Float
     const lags = fields.map(() => new Float64Array(length).fill(Number.NaN));
     while (block) {
       for (; at < block.length && block[at] < end; at += records.width) {
-        for (let lag = 0; lag < lags.length; lag++) lags[lag][block[at] - start] = block[at + LAGGED + lag];
+        const row = places ? places[block[at] - start] : block[at] - start;
+        for (let lag = 0; lag < lags.length; lag++) lags[lag][row] = block[at + LAGGED + lag];
       }
       if (at < block.length) break;
       [block, at] = [blocks.next().value, 0];

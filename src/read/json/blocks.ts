@@ -12,7 +12,7 @@ export interface Block {
 }
 
 /** Long lines end a block early, to bound memory. */
-const MOST_BYTES = 4 * 2 ** 20;
+export const MOST_BYTES = 4 * 2 ** 20;
 
 const SEARCHED_BYTES = 2 ** 20;
 

@@ -2,10 +2,11 @@ import { LeastsqError } from "../../core/error.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { columnSource } from "../../data/column-source.ts";
 import type { ReadOptions } from "../../data/read-options.ts";
-import { PREVIEW_ROWS, type Source, type SyncSource } from "../../data/source.ts";
+import { PREVIEW_ROWS, type Source } from "../../data/source.ts";
 import { heldSource, inFile, readWhole } from "../held.ts";
 import type { Input } from "../input.ts";
 import { gridSource } from "../layout/grid.ts";
+import { withoutHeldTotals } from "../layout/held-totals.ts";
 import { chooseNames } from "../names.ts";
 import { unreadable } from "../signature.ts";
 import { cellText } from "../values.ts";
@@ -48,16 +49,6 @@ function openColumns(columns: readonly KeyedColumn[], input: Input, options: Rea
   );
   const table = columnSource(names, lists, options);
   const cells = (row: number) => lists.map((values) => cellText(values[row]));
-  const echoing: SyncSource = {
-    fields: table.fields,
-    estimatedRows: table.estimatedRows,
-    warnings: () => table.warnings(),
-    run: (request, task) =>
-      table.run(request, {
-        run: (batch) =>
-          task.run({ ...batch, echo: { cells: (row) => cells((batch.locate(row).row ?? 0) - 1) } }),
-      }),
-  };
   const preview = Array.from({ length: Math.min(PREVIEW_ROWS, table.estimatedRows) }, (_, row) => cells(row));
-  return heldSource(echoing, preview, input);
+  return heldSource(withoutHeldTotals(table, options.keep, input.name), preview, input);
 }

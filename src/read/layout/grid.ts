@@ -7,7 +7,7 @@ import { PREVIEW_ROWS, type SyncSource } from "../../data/source.ts";
 import { footerLength } from "./body.ts";
 import { type Grid, isBlank, textOfCell, textsOfRow, usedWidth } from "./cell-grid.ts";
 import { findLayout } from "./layout.ts";
-import { withoutTotals } from "./pick-rows.ts";
+import { EMPTY_ROW, pickRows, withoutTotals } from "./pick-rows.ts";
 import { summedColumns, TotalsFinder } from "./totals.ts";
 import { leftOutWarning } from "./wording.ts";
 
@@ -52,25 +52,28 @@ export function gridSource(
     preview: rows.slice(0, PREVIEW_ROWS).map(cellsOf),
     warnings: () => [...warnings, ...passWarnings(), ...footerWarnings],
     run(request, task) {
-      const indices = request.everyRow ? [...grid.keys()].slice(firstRow, footer[0]) : filled;
-      const body = indices.map((index) => grid[index]);
       const source = new HeldSource(
         formats,
-        body.length,
-        (requests) => gatherRows(body as unknown as Row[], keys, requests),
-        (row) => placeOf(indices[row]),
+        rows.length,
+        (requests) => gatherRows(rows as unknown as Row[], keys, requests),
+        (row) => placeOf(filled[row]),
       );
       const finder = new TotalsFinder(wording);
       passWarnings = () => [...finder.warnings(layout.doubt), ...source.warnings()];
       return source.run(request, {
         run(batch) {
           const first = batch.index * request.batchRows;
-          const cells = (row: number) => cellsOf(body[first + row]);
-          const isLast = first + batch.length === body.length;
+          const cells = (row: number) => cellsOf(rows[first + row]);
+          const isLast = first + batch.length === rows.length;
           const totals = finder.find(summedColumns(batch, request), cells, batch.locate, isLast);
-          return task.run(
-            withoutTotals(request.echo ? { ...batch, echo: { cells } } : batch, totals, request),
-          );
+          const data = withoutTotals(request.echo ? { ...batch, echo: { cells } } : batch, totals, request);
+          if (!request.everyRow) return task.run(data);
+          // A batch takes the empty rows above each of its own, and the last also those below.
+          const from = first === 0 ? firstRow : filled[first - 1] + 1;
+          const to = isLast ? (footer[0] ?? grid.length) : filled[first + batch.length - 1] + 1;
+          const places = new Int32Array(to - from).fill(EMPTY_ROW);
+          for (let row = 0; row < batch.length; row++) places[filled[first + row] - from] = row;
+          return task.run(pickRows(data, places, keys.length));
         },
       });
     },

@@ -23,6 +23,10 @@ export function pickRows(batch: Batch, rows: Int32Array, width: number): Batch {
     length: rows.length,
     columns: batch.columns.map((column) => pickValues(column, rows)),
     locate: (row) => (rows[row] === EMPTY_ROW ? {} : batch.locate(rows[row])),
+    padding:
+      rows.includes(EMPTY_ROW) || batch.padding
+        ? Uint8Array.from(rows, (row) => (row === EMPTY_ROW ? 1 : (batch.padding?.[row] ?? 0)))
+        : undefined,
     echo: batch.echo && pickEcho(batch.echo, rows, width),
     faults: batch.faults && pickFaults(batch.faults, rows),
   };

@@ -49,6 +49,11 @@ export function namesTotal(cell = ""): boolean {
   return cell.length <= LONGEST_LABEL && Number.isNaN(Number(cell)) && WITH_TOTAL.test(cell.trim());
 }
 
+export function markOfCell(text: string): Mark {
+  if (namesTotal(text) || summaryLabel(text)) return "label";
+  return HINT.test(text) ? "hint" : "none";
+}
+
 export function markOf(cells: readonly string[], { naming, levels }: Wording, ownLabel?: string): Mark {
   const texts = cells.map((cell) => cell.trim());
   if (texts.some(namesTotal) || (AVERAGE.test(texts[0]) && !levels.includes(texts[0]))) return "label";

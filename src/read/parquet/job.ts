@@ -3,8 +3,9 @@ import type { ColumnFormat } from "../../data/cells/column-format.ts";
 import type { Notes } from "../../data/cells/notes.ts";
 import { mayMergeKeys, takesDoubles } from "../../data/column-source.ts";
 import type { ReadRequest, Task } from "../../data/source.ts";
-import type { JobFactory, RangeHandle, ReadRange, Work } from "../../run/threads.ts";
+import type { JobFactory, RangeHandle, ReadRange } from "../../run/threads.ts";
 import { borrowingReader } from "../bytes.ts";
+import { type Attempt, readAhead, type SievedWork } from "../layout/read-ahead.ts";
 import { cellText } from "../values.ts";
 import { NumberReader, ValueReader } from "./reader.ts";
 import type { RowGroup, StoredColumn } from "./schema.ts";
@@ -24,6 +25,7 @@ export interface Slice {
   readonly start: number;
   readonly end: number;
   readonly firstIndex: number;
+  readonly isLast: boolean;
 }
 
 interface SliceResult<Result> {
@@ -40,7 +42,7 @@ export function parquetWork<Result>(
   { file, columns, formats, request }: ParquetSetup,
   read: ReadRange,
   task: Task<Result>,
-): Work<Slice, SliceResult<Result>> {
+): SievedWork<Slice, SliceResult<Result>> {
   const pages = { name: file, read: borrowingReader(read) };
   const readers = request.columns.map((wanted) => {
     const column = columns[wanted.field];
@@ -57,36 +59,54 @@ export function parquetWork<Result>(
       },
     };
   });
-  const echoed = request.echo ? columns.map((column, field) => new ValueReader(pages, field, column)) : [];
+  const shown = columns.map((column, field) => new ValueReader(pages, field, column));
+  /** Gives each row's cells as text. Unless they are echoed, only columns of text and the used ones are read. */
+  async function textsOf(group: RowGroup, start: number, end: number) {
+    const values: unknown[][] = [];
+    for (const [field, { type }] of columns.entries()) {
+      const isUsed = type !== "other" && request.columns.some((wanted) => wanted.field === field);
+      values.push(
+        request.echo || type === "text" || isUsed ? await shown[field].read(group, start, end) : [],
+      );
+    }
+    return (row: number) => values.map((cells) => cellText(cells[row]));
+  }
   const notes: Notes = new Map();
   const builder = new BatchBuilder(formats, request.columns, notes, request.tolerant);
   const span =
-    request.batchRows *
-    Math.max(1, Math.floor(SPAN_CELLS / request.batchRows / (readers.length + echoed.length + 1)));
+    request.batchRows * Math.max(1, Math.floor(SPAN_CELLS / request.batchRows / (readers.length + 1)));
 
-  return async ({ group, start, end, firstIndex }) => {
+  return async ({ group, start, end, firstIndex, isLast }, sieve) => {
     const results: Result[] = [];
     for (let first = start; first < end; first += span) {
       const last = Math.min(end, first + span);
       const cells: ArrayLike<unknown>[] = [];
       for (const reader of readers) cells.push(await reader.read(group, first, last));
-      const written: unknown[][] = [];
-      for (const reader of echoed) written.push(await reader.read(group, first, last));
       for (let from = 0; first + from < last; from += request.batchRows) {
-        const batch = builder.build({
+        const length = Math.min(request.batchRows, last - first - from);
+        let batch = builder.build({
           index: firstIndex + results.length,
           start: from,
-          length: Math.min(request.batchRows, last - first - from),
+          length,
           columns: cells,
           locate: (row) => ({ file, row: group.firstRow + first + from + row + 1 }),
         });
-        const echo = { cells: (row: number) => written.map((values) => cellText(values[from + row])) };
-        results.push(task.run(request.echo ? { ...batch, echo } : batch));
+        const texts = () => textsOf(group, first + from, first + from + length);
+        const endsTable = isLast && first + from + length === end;
+        if (request.echo) batch = { ...batch, echo: { cells: await texts() } };
+        if (!sieve.clears(batch, endsTable))
+          batch = sieve.sift(batch, batch.echo?.cells ?? (await texts()), endsTable);
+        results.push(task.run(batch));
       }
     }
     return { results, notes, rowsDone: group.firstRow + end };
   };
 }
 
-export const parquetJob: JobFactory<Required<ParquetSetup>, Slice, SliceResult<unknown>> = (setup, tools) =>
-  parquetWork(setup, tools.rangeReader(setup.handle), tools.rebuildTask(setup.task));
+export const parquetJob: JobFactory<Required<ParquetSetup>, Slice, Attempt<Slice, unknown>> = (
+  setup,
+  tools,
+) => {
+  const work = parquetWork(setup, tools.rangeReader(setup.handle), tools.rebuildTask(setup.task));
+  return (slice) => readAhead(slice, work, setup.request);
+};

@@ -1,5 +1,5 @@
 import { parquetMetadataAsync } from "hyparquet";
-import { LeastsqError } from "../../core/error.ts";
+import { LeastsqError, type Warning } from "../../core/error.ts";
 import { type ColumnFormat, inferFormats } from "../../data/cells/column-format.ts";
 import { mergeNotes, type Notes, noteWarnings } from "../../data/cells/notes.ts";
 import { isOnlyNumber } from "../../data/column-source.ts";
@@ -9,6 +9,8 @@ import { PREVIEW_ROWS, type Source } from "../../data/source.ts";
 import type { Threads } from "../../run/threads.ts";
 import { borrowingReader, readBytes } from "../bytes.ts";
 import type { RangeInput } from "../input.ts";
+import { mapWithoutTotals } from "../layout/read-ahead.ts";
+import { hasTotalLabel, StoredTotals, storedLayout, WORDED_ROWS } from "../layout/stored-totals.ts";
 import { chooseNames } from "../names.ts";
 import { damaged } from "../signature.ts";
 import { cellText } from "../values.ts";
@@ -65,13 +67,22 @@ export async function openParquet(
     };
     return pandas.amend(column.isCategorical ? asCategorical(stored) : stored, column.element.name);
   });
+  const ends = await readEnds(
+    columns.map((column, field) => new ValueReader(pages, field, column)),
+    columns,
+    groups,
+    samples.some(hasTotalLabel) ? Math.min(rows, WORDED_ROWS) : 0,
+  );
+  const layout = storedLayout(formats, { ...ends, rows }, (row) => ({ file, row: row + 1 }), options.keep);
+  const dataRows = layout.footer ? rows - 1 : rows;
   let notes: Notes = new Map();
+  let totalsWarnings: () => Warning[] = () => [];
 
   return {
     fields: formats,
-    estimatedRows: rows,
+    estimatedRows: dataRows,
     preview: Array.from({ length: previewRows }, (_, row) => samples.map((values) => cellText(values[row]))),
-    warnings: () => noteWarnings(notes),
+    warnings: () => [...totalsWarnings(), ...noteWarnings(notes)],
     close: () => input.close(),
 
     async *run(request, task) {
@@ -93,10 +104,13 @@ export async function openParquet(
           : undefined,
         signal: input.signal,
       };
-      for await (const slice of threads.map(job, cutSlices(groups, request.batchRows))) {
+      const totals = new StoredTotals(layout, request);
+      totalsWarnings = () => totals.warnings();
+      const slices = cutSlices(groups, dataRows, request.batchRows);
+      for await (const slice of mapWithoutTotals(threads, job, slices, request, totals)) {
         mergeNotes(notes, slice.notes);
         yield* slice.results;
-        input.onProgress?.(Math.round((input.size * slice.rowsDone) / rows));
+        input.onProgress?.(Math.round((input.size * slice.rowsDone) / dataRows));
       }
     },
   };
@@ -137,13 +151,36 @@ async function firstValues(
   return values;
 }
 
-function* cutSlices(groups: readonly RowGroup[], batchRows: number): Generator<Slice> {
+/** The first `count` rows as text, and the text of the last row. */
+async function readEnds(
+  readers: readonly ValueReader[],
+  stored: readonly StoredColumn[],
+  groups: readonly RowGroup[],
+  count: number,
+) {
+  const group = groups.at(-1);
+  const columns: unknown[][] = [];
+  const last: string[] = [];
+  for (const [field, reader] of readers.entries()) {
+    columns.push(await firstValues(reader, groups, count));
+    if (group && stored[field].type === "text")
+      last.push(cellText((await reader.read(group, group.rows - 1, group.rows))[0]));
+  }
+  return {
+    top: Array.from({ length: count }, (_, row) => columns.map((cells) => cellText(cells[row]))),
+    last,
+  };
+}
+
+/** Slices of the first `rows` rows. */
+function* cutSlices(groups: readonly RowGroup[], rows: number, batchRows: number): Generator<Slice> {
   const step = batchRows * Math.min(SLICE_BATCHES, Math.ceil(SLICE_ROWS / batchRows));
   let firstIndex = 0;
   for (const group of groups) {
-    for (let start = 0; start < group.rows; start += step) {
-      const end = Math.min(group.rows, start + step);
-      yield { group, start, end, firstIndex };
+    const length = Math.min(group.rows, rows - group.firstRow);
+    for (let start = 0; start < length; start += step) {
+      const end = Math.min(length, start + step);
+      yield { group, start, end, firstIndex, isLast: group.firstRow + end === rows };
       firstIndex += Math.ceil((end - start) / batchRows);
     }
   }
