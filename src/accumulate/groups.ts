@@ -1,4 +1,5 @@
 import { LeastsqError } from "../core/error.ts";
+import { LIMITS } from "../core/limits.ts";
 import { countOf } from "../core/text.ts";
 import { sortByCode } from "../data/keys/order.ts";
 import { KeyIndex, PairIndex } from "../data/keys.ts";
@@ -11,13 +12,7 @@ import { type GroupRows, groupRowsTask } from "./groups/group-rows.ts";
 import { Records } from "./groups/records.ts";
 import type { Moments } from "./moments.ts";
 
-export interface GroupLimits {
-  readonly groups: number;
-  /** The most sums over all groups. Each takes 8 bytes, and all must lie within the kernel's first 2 GB. */
-  readonly groupCells: number;
-}
-
-export const GROUP_LIMITS: GroupLimits = { groups: 10_000_000, groupCells: 200_000_000 };
+export type GroupLimits = Readonly<Record<"groups" | "groupCells", number>>;
 
 /** The share of the limit on sums that may be spent before it is sure that the rest will fit. */
 const SHARE_ON_TRUST = 1 / 8;
@@ -40,7 +35,7 @@ export function tooManyGroups(
 export function* accumulateGroups(
   design: Design,
   source: AnySource,
-  limits = GROUP_LIMITS,
+  limits: GroupLimits = LIMITS,
 ): Plan<GroupTotals> {
   const request = requestFor(design, source.fields);
   const task = groupRowsTask(design.spec, design);

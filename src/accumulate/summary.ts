@@ -2,12 +2,14 @@ import { LeastsqError, type Warning } from "../core/error.ts";
 import { checkOptions } from "../core/options.ts";
 import { quote } from "../core/text.ts";
 import { checkAgreement, checkSharedLevels, joinFields } from "../data/fields.ts";
+import { KeyIndex } from "../data/keys.ts";
 import { type TableData, tableSource } from "../data/memory.ts";
 import { CELL_RULES, type CellOptions } from "../data/read-options.ts";
 import type { Wanted } from "../design/choose.ts";
 import { designFor } from "../design/choose.ts";
 import type { Design } from "../design/design.ts";
 import { planLagged, prepareDesign } from "../design/prepare.ts";
+import { withoutTotalsIfAny } from "../read/layout/held-totals.ts";
 import { type AnySource, carryOutSync, type Plan } from "../run/pass.ts";
 import { fingerprint } from "./fingerprint.ts";
 import { firstPass } from "./first-pass.ts";
@@ -84,7 +86,8 @@ export class Summary {
     checkOptions(options, CELL_RULES);
     if (Array.isArray(data) && data.length === 0) return this;
     const own = this.#contents;
-    const source = tableSource(data, own.design.cellOptions(own.moments.strata, options));
+    const table = tableSource(data, own.design.cellOptions(own.moments.strata, options));
+    const source = withoutTotalsIfAny(table, data, options.keep);
     const added = carryOutSync(summarizeLike(own, source));
     return new Summary({ ...mergeContents(own, added), parts: partsOf(own.moments.n > 0 ? own : added) });
   }
@@ -181,9 +184,27 @@ function joinDesigns(first: SummaryContents, second: SummaryContents): Design {
     if (!twin || !main.inputs.some(({ name }) => name === field.name)) return field;
     checkAgreement(field, twin, ["the first summary", "the second summary"]);
     checkSharedLevels(field, twin, sharedLevels(field.name));
+    if (field.places !== twin.places) {
+      const keys = new Set(absorbedLabels(second, field.name));
+      checkSharedLevels(
+        field,
+        twin,
+        absorbedLabels(first, field.name).filter((label) => keys.has(label)),
+      );
+    }
     return joinFields(field, twin);
   });
   return designFor({ ...main.spec, fields });
+}
+
+/** The values of a column among the levels of the absorbed effects. */
+function absorbedLabels({ design, levels }: SummaryContents, column: string): string[] {
+  return design.absorbed.flatMap(({ inputs }, effect) => {
+    const at = inputs.findIndex((input) => design.inputs[input].name === column);
+    if (at < 0 || !levels) return [];
+    const index = KeyIndex.from([levels.effects[effect].keys[at]]);
+    return Array.from({ length: index.count }, (_, code) => index.labels(code)[0]);
+  });
 }
 
 function alignOmitted({ design, omitted }: SummaryContents, target: Design): Omitted {

@@ -84,6 +84,8 @@ export function addReadFlags(command: Command): Command {
       "the first of the hundred years that two-digit years stand for",
       parseNumber,
     )
+    .option("--clock <parts>", "how to read 18:30: h:mm or m:ss")
+    .option("--numeric <column>", "a column whose 20231101 is a number, not a date; may be repeated", collect)
     .option("--encoding <name>", "such as utf-8, windows-1252 or gbk")
     .option("--sheet <sheet>", "a workbook's sheet, by name or by position from 1")
     .option("--threads <n>", "the most threads to use", parseNumber)

@@ -23,6 +23,8 @@ export const LIMITS = {
   heldGroups: 100_000,
   /** Values of one such group. */
   heldGroupValues: 100_000_000,
+  /** Values of such groups that are held at a time, unless one group has more. */
+  heldValues: 2 ** 24,
   /** Cells in one record of a text file. */
   lineCells: 100_000,
   /** Bytes in one record of a text file. */

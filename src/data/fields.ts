@@ -53,7 +53,7 @@ export function isPandasIndex(name: string): boolean {
 
 /** The part of a field that a model or a summary remembers. A source's own fields carry its reader's settings too. */
 export function plainField(field: Field): Field {
-  const { name, type, incidental, unit, decimal, places, dateOrder, firstYear, na } = field;
+  const { name, type, incidental, unit, decimal, places, dateOrder, firstYear, clock, na } = field;
   return {
     name,
     type,
@@ -62,6 +62,7 @@ export function plainField(field: Field): Field {
       ...(unit !== undefined && { unit }),
       ...(decimal && { decimal }),
       ...(places && { places }),
+      ...(clock && { clock }),
     }),
     ...(type === "date" && { ...(dateOrder && { dateOrder }), ...(firstYear && { firstYear }) }),
     ...(na?.length && { na: [...na] }),
@@ -110,5 +111,6 @@ export function joinFields(first: Field, second: Field): Field {
     places: first.places ?? second.places,
     dateOrder: shared(first.dateOrder, second.dateOrder),
     firstYear: shared(first.firstYear, second.firstYear),
+    clock: shared(first.clock, second.clock),
   });
 }

@@ -11,6 +11,10 @@ export interface CellOptions {
   readonly dateOrder?: "dmy" | "mdy" | "ymd";
   /** The first of the hundred years that two-digit years stand for. */
   readonly firstYear?: number;
+  /** Whether 18:30 is hours and minutes, or minutes and seconds. */
+  readonly clock?: "h:mm" | "m:ss";
+  /** Columns whose eight-digit values, such as 20231101, are numbers and not dates. */
+  readonly numeric?: readonly string[];
 }
 
 /**
@@ -43,6 +47,8 @@ export const CELL_RULES: Rules<CellOptions> = {
   keep: /* @__PURE__ */ isListOf("a list of texts", isString),
   dateOrder: /* @__PURE__ */ isOneOf("dmy", "mdy", "ymd"),
   firstYear: /* @__PURE__ */ isWhole(1, 9900),
+  clock: /* @__PURE__ */ isOneOf("h:mm", "m:ss"),
+  numeric: /* @__PURE__ */ isListOf("a list of column names", isString),
 };
 
 export const READ_RULES: Rules<ReadOptions> = {

@@ -19,6 +19,8 @@ export interface Field {
   readonly dateOrder?: "dmy" | "mdy" | "ymd";
   /** The first of the hundred years that two-digit years stand for, if the user gave it. */
   readonly firstYear?: number;
+  /** What the two parts of 18:30 are, if the user or the cells have said. */
+  readonly clock?: "h:mm" | "m:ss";
   /** Set if zeros pad every number to this many decimal places. They are then no part of a label. */
   readonly places?: number;
   /** Further spellings of a missing value that the user gave. */

@@ -40,20 +40,23 @@ function sameSpec(a: Wanted, b: Wanted): boolean {
     a.formula === b.formula &&
     SETTINGS.every((name) => sameValue(a[name], b[name])) &&
     a.fields.length === b.fields.length &&
-    a.fields.every(({ name, type, incidental, na, unit, decimal, dateOrder, places, firstYear }, index) => {
-      const other = b.fields[index];
-      return (
-        name === other.name &&
-        type === other.type &&
-        incidental === other.incidental &&
-        sameValue(na, other.na) &&
-        unit === other.unit &&
-        decimal === other.decimal &&
-        dateOrder === other.dateOrder &&
-        places === other.places &&
-        firstYear === other.firstYear
-      );
-    })
+    a.fields.every(
+      ({ name, type, incidental, na, unit, decimal, dateOrder, places, firstYear, clock }, index) => {
+        const other = b.fields[index];
+        return (
+          name === other.name &&
+          type === other.type &&
+          incidental === other.incidental &&
+          sameValue(na, other.na) &&
+          unit === other.unit &&
+          decimal === other.decimal &&
+          dateOrder === other.dateOrder &&
+          places === other.places &&
+          firstYear === other.firstYear &&
+          clock === other.clock
+        );
+      },
+    )
   );
 }
 

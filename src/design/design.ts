@@ -157,11 +157,19 @@ export class Design {
   /** So that new rows are read as the fitted ones were: −200 stays missing, and a level "NA" stays a level. */
   cellOptions(
     strata: Strata,
-    { decimal, dateOrder, firstYear, na = [], keep = [] }: CellOptions,
+    { decimal, dateOrder, firstYear, clock, numeric, na = [], keep = [] }: CellOptions,
   ): CellOptions {
     const missing = [...new Set([...this.spec.fields.flatMap((field) => field.na ?? []), ...na])];
     const levels = new Set([...strata.flat(2), ...keep]);
-    return { decimal, dateOrder, firstYear, na: missing.length > 0 ? missing : undefined, keep: [...levels] };
+    return {
+      decimal,
+      dateOrder,
+      firstYear,
+      clock,
+      numeric,
+      na: missing.length > 0 ? missing : undefined,
+      keep: [...levels],
+    };
   }
 
   /** The atom that holds a numeric column, or −1. A column that may be missing in a fitted row has none. */

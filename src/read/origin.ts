@@ -39,7 +39,9 @@ export function originOf(data: ByteData, label: string): Origin {
 }
 
 function originOfKind(data: ByteData, label: string): Origin {
-  if (data instanceof ArrayBuffer) return originOfKind(new Uint8Array(data), label);
+  // A buffer may come from another realm, where instanceof fails.
+  if (Object.prototype.toString.call(data) === "[object ArrayBuffer]")
+    return originOfKind(new Uint8Array(data as ArrayBuffer), label);
   if (ArrayBuffer.isView(data)) {
     const bytes = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
     return rangeOrigin(label, bytes.length, (into, position) => {
@@ -118,7 +120,8 @@ export function streamOrigin(
     try {
       for await (const chunk of start()) {
         const piece = typeof chunk === "string" ? encoder.encode(chunk) : chunk;
-        if (!(piece instanceof Uint8Array)) throw new Error(`it gave ${quote(chunk)} in place of bytes`);
+        if (Object.prototype.toString.call(piece) !== "[object Uint8Array]")
+          throw new Error(`it gave ${quote(chunk)} in place of bytes`);
         done += piece.length;
         onProgress(done);
         yield piece;

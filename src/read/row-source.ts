@@ -1,4 +1,4 @@
-import { LeastsqError } from "../core/error.ts";
+import { LeastsqError, type Warning } from "../core/error.ts";
 import { countOf, quote } from "../core/text.ts";
 import { BatchBuilder } from "../data/batch-builder.ts";
 import type { ColumnFormat } from "../data/cells/column-format.ts";
@@ -9,7 +9,9 @@ import { objectFields, RowKeys } from "../data/row-keys.ts";
 import type { Batch, ColumnRequest, ReadRequest, Source, Store, Task } from "../data/source.ts";
 import { checkAborted } from "../run/threads.ts";
 import { BatchLog } from "./batch-log.ts";
+import { hasTotalLabel, StoredTotals, storedLayout } from "./layout/stored-totals.ts";
 import { RowCursor, type RowIterable } from "./row-cursor.ts";
+import { cellText } from "./values.ts";
 
 /** Rows that come once, or a function that starts them afresh for each pass. */
 export type RowStream = RowIterable | (() => RowIterable | PromiseLike<RowIterable>);
@@ -63,6 +65,7 @@ class RowSource implements Source {
   private readonly keys: readonly string[];
   private readonly stores: Store[] = [];
   private notes: Notes = new Map();
+  private totalsWarnings: () => Warning[] = () => [];
   private hasStarted = false;
   private kept?: { readonly log: BatchLog; readonly columns: readonly ColumnRequest[] };
 
@@ -81,7 +84,7 @@ class RowSource implements Source {
   }
 
   warnings() {
-    return noteWarnings(this.notes);
+    return [...this.totalsWarnings(), ...noteWarnings(this.notes)];
   }
 
   async close(): Promise<void> {
@@ -97,7 +100,30 @@ class RowSource implements Source {
     else if (isFirst)
       batches = request.again && !this.restart ? this.readAndKeep(request) : this.read(request, this.head);
     else batches = this.restart ? this.readAfresh(request, this.restart) : this.replay(request);
-    for await (const batch of batches) yield task.run(batch);
+    const labelled = this.head.some((row) => hasTotalLabel(Object.values(row))) ? this.head : [];
+    const ends = { top: labelled.map((row) => this.textsOf(row)), last: [], rows: Infinity };
+    const totals = new StoredTotals(storedLayout(this.fields, ends, locator(0), this.settings.keep), request);
+    this.totalsWarnings = () => totals.warnings();
+    for await (const batch of batches) {
+      const isLast = batch.length < request.batchRows;
+      const cellsOf = (row: number) => this.cellsOf(batch, row, request);
+      yield task.run(totals.clears(batch, isLast) ? batch : totals.sift(batch, cellsOf, isLast));
+    }
+  }
+
+  private textsOf(row: Row): string[] {
+    return this.keys.map((key) => cellText(cellOf(row, key)));
+  }
+
+  /** Below the first rows, only the used cells are known. A dash stands for each of the others. */
+  private cellsOf(batch: Batch, row: number, request: ReadRequest): string[] {
+    const held = this.head[batch.index * request.batchRows + row];
+    if (held) return this.textsOf(held);
+    const cells = this.keys.map(() => "-");
+    for (const [at, column] of batch.columns.entries())
+      cells[request.columns[at].field] =
+        "codes" in column ? (column.labels[column.codes[row]] ?? "") : String(column[row]);
+    return cells;
   }
 
   /** The rows of `head`, and then the cursor's. */

@@ -73,7 +73,7 @@ describe("holding groups' rows", () => {
       found[group] = [...rows.run(request, task)].flat();
     };
     carryOutSync(
-      holdGroups(design, source, use, { groups: 7, groupValues: 1e6, heldValues: 1e6, ...limits }),
+      holdGroups(design, source, use, { heldGroups: 7, heldGroupValues: 1e6, heldValues: 1e6, ...limits }),
     );
     return {
       found,
@@ -93,7 +93,7 @@ describe("holding groups' rows", () => {
   });
 
   test("too many groups, or too large a group, are refused", () => {
-    expect(() => hold({ groups: 6 })).toThrow(/more than 6 groups/);
-    expect(() => hold({ groupValues: 1000 })).toThrow(/The group "0" has 2,858 rows/);
+    expect(() => hold({ heldGroups: 6 })).toThrow(/more than 6 groups/);
+    expect(() => hold({ heldGroupValues: 1000 })).toThrow(/The group "0" has 2,858 rows/);
   });
 });

@@ -1,5 +1,6 @@
 // For models that need more than a group's products, each group's rows become a source of their own.
 
+import { LIMITS } from "../../core/limits.ts";
 import { countOf, formatCount, quoteList } from "../../core/text.ts";
 import { findField } from "../../data/fields.ts";
 import { KeyIndex, type KeyPart, keyPart } from "../../data/keys.ts";
@@ -11,20 +12,7 @@ import { tooManyGroups } from "../groups.ts";
 import { Counts, groupInputs, groupsOfRows, rowsWhere } from "./dropped.ts";
 import { HeldRows, placeOf } from "./held-rows.ts";
 
-export interface HoldingLimits {
-  /** Each keeps its model. */
-  readonly groups: number;
-  /** Values of one group. */
-  readonly groupValues: number;
-  /** Values held at a time, unless one group has more. */
-  readonly heldValues: number;
-}
-
-export const HOLDING_LIMITS: HoldingLimits = {
-  groups: 100_000,
-  groupValues: 100_000_000,
-  heldValues: 2 ** 24,
-};
+export type HoldingLimits = Readonly<Record<"heldGroups" | "heldGroupValues" | "heldValues", number>>;
 
 const BATCH_ROWS = 16_384;
 
@@ -36,7 +24,7 @@ export function* holdGroups(
   design: Design,
   source: AnySource,
   use: (group: number, rows: SyncSource) => void,
-  limits = HOLDING_LIMITS,
+  limits: HoldingLimits = LIMITS,
 ): Plan<{ groups: KeyIndex; ungrouped: number }> {
   const columns = columnsToHold(design, source.fields);
   const names = groupInputs(design).map((input) => design.inputs[input].name);
@@ -47,9 +35,9 @@ export function* holdGroups(
   const subset = design.lags.length + design.wanted.length === 0 ? design.subset : undefined;
   const request = { columns, batchRows: BATCH_ROWS, tolerant: subset !== undefined, again: true };
 
-  const problem = `There are more than ${countOf(limits.groups, "group")}, the most for anything but least squares with classical errors.`;
+  const problem = `There are more than ${countOf(limits.heldGroups, "group")}, the most for anything but least squares with classical errors.`;
   const groups = new KeyIndex(names.length, {
-    most: limits.groups,
+    most: limits.heldGroups,
     exceeded: () => tooManyGroups(design, problem),
   });
   const sizes = new Counts();
@@ -78,7 +66,7 @@ export function* holdGroups(
 
   const valuesOf = (group: number) => sizes.of(group) * (columns.length + 2);
   for (let group = 0; group < groups.count; group++) {
-    if (valuesOf(group) <= limits.groupValues) continue;
+    if (valuesOf(group) <= limits.heldGroupValues) continue;
     const size = `${formatCount(sizes.of(group))} rows, too many to hold for this kind of fit`;
     throw tooManyGroups(
       design,

@@ -45,6 +45,8 @@ export class CellReader {
     this.#notes = notes;
     this.#locate = locate;
     this.#tolerant = tolerant;
+    if (format.compact && request.type === "date" && request.as === "number")
+      notesOn(notes, format.name).compact = true;
   }
 
   /** Turns the numbers listed in `na` into NaN, in place. */
@@ -53,6 +55,23 @@ export class CellReader {
       for (let row = values.indexOf(number); row >= 0; row = values.indexOf(number, row + 1))
         values[row] = NaN;
     }
+  }
+
+  /**
+   * The rows at which a fast path has read a whole number that puts the column's points in doubt, and why. They
+   * become missing. `textAt` gives a row's cell.
+   */
+  lateWholes(values: Float64Array, textAt: (row: number) => string): [row: number, Refusal][] {
+    const found: [number, Refusal][] = [];
+    if (!this.#values.watchesWholes) return found;
+    for (let row = 0; row < values.length; row++) {
+      const refusal =
+        values[row] >= 100 && Number.isInteger(values[row]) && this.#values.lateWhole(textAt(row).trim());
+      if (!refusal) continue;
+      found.push([row, refusal]);
+      values[row] = NaN;
+    }
+    return found;
   }
 
   /** The cell as a number, or NaN if it is missing. */

@@ -1,4 +1,4 @@
-import { cleanText } from "../fields.ts";
+import { cleanText, looseText } from "../fields.ts";
 import type { ReadOptions } from "../read-options.ts";
 import type { Field } from "../source.ts";
 import type { DateOrder } from "./dates.ts";
@@ -24,8 +24,10 @@ export interface ColumnFormat extends Field, MissingOptions {
   readonly signed?: boolean;
   /** Some cells are written or formatted as 1:30:00 is. */
   readonly clocks?: boolean;
-  /** Some cell shows that 9:30 is hours and minutes. */
-  readonly showsHours?: boolean;
+  /** The user gave `clock`. */
+  readonly isClockGiven?: boolean;
+  /** Every number so far is written like 1.200. A whole number further down would put the point in doubt. */
+  readonly allPointed?: boolean;
   /** The dates are numbers such as 20231101. */
   readonly compact?: boolean;
   /** The numbers are codes such as 007, or too long for a double. */
@@ -78,7 +80,10 @@ export function inferFormats(
   const semicolons = options.delimiter === ";";
 
   return columns.map((column, index) => {
-    const { type, votes, pointed, clocks, showsHours, compact, coded, words } = column;
+    const { votes, pointed, clocks, showsHours, coded, words } = column;
+    const compact =
+      column.compact && !options.numeric?.some((name) => looseText(name) === looseText(names[index]));
+    const type = compact ? "date" : column.type;
     let decimal = options.decimal ?? winner(votes, ".", ",");
     let doubtful: string | undefined;
     const distrustsPoints = semicolons || mayGroupThousands(column);
@@ -105,7 +110,9 @@ export function inferFormats(
       semicolons,
       signed: column.unit !== "",
       clocks,
-      showsHours,
+      clock: clocks ? (options.clock ?? (showsHours ? "h:mm" : undefined)) : options.clock,
+      isClockGiven: options.clock !== undefined,
+      allPointed: pointed !== undefined && column.largestWhole === 0,
       compact,
       coded,
       words,
@@ -135,6 +142,7 @@ export function formatLike(own: ColumnFormat, like: Field | undefined): ColumnFo
     places: like.places ?? (like.decimal ? undefined : own.places),
     dateOrder: own.dateOrder ?? like.dateOrder,
     firstYear: own.firstYear ?? like.firstYear,
+    clock: own.isClockGiven ? own.clock : (like.clock ?? own.clock),
   };
 }
 

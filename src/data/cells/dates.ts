@@ -16,8 +16,8 @@ const NAMED_MONTH =
 
 /** Two-digit years run from 1969 to 2068, as in POSIX. */
 const USUAL_FIRST_YEAR = 1969;
-/** But from 40 to 68 they are as likely years of birth. Every run of years across the cut includes one of these. */
-export const CAUTIOUS_FIRST_YEAR = 1940;
+/** But Excel takes 30 to 68 for the 1900s, as years of birth are. Where the two differ, the user must say. */
+export const CAUTIOUS_FIRST_YEAR = 1930;
 
 /** Reads trimmed text as a date. A time without an offset is UTC, whatever the machine's time zone. */
 export function readDate(text: string, firstYear = USUAL_FIRST_YEAR): DateReadings | undefined {

@@ -3,7 +3,7 @@ interface Duration {
   readonly seconds: number;
   /** Written as 5:30, which may be hours and minutes, minutes and seconds, or a ratio. */
   readonly isShort: boolean;
-  /** Written as a time of day is, such as 09:30 or 5:30 pm. */
+  /** Written as a time of day is, and a race's time is not: 09:30 or 5:30 pm. */
   readonly showsHours: boolean;
 }
 
@@ -30,5 +30,5 @@ export function readDuration(text: string): Duration | undefined {
   // Python writes an hour less than nothing as -1 day, 23:00:00.
   const seconds = days ? sign * +days * 86_400 + size : sign * size;
   const isShort = !third && !fraction && !half && !days;
-  return { seconds, isShort, showsHours: !!half || (isShort && first.length === 2 && hours < 24) };
+  return { seconds, isShort, showsHours: !!half || (isShort && /^0\d$/.test(first)) };
 }

@@ -26,9 +26,10 @@ export interface Evidence {
   /** The counts of decimal places that were seen, and whether some number has two or more that end in a zero. */
   readonly places: Set<number>;
   endsInZero: boolean;
+  /** Some cell shows that 9:30 is hours and minutes. */
+  showsHours?: boolean;
   /** These are as in `ColumnFormat`. */
   clocks?: boolean;
-  showsHours?: boolean;
   compact?: boolean;
   coded?: boolean;
   words?: number;
@@ -79,7 +80,6 @@ export function examine(sample: ArrayLike<unknown>, options: MissingOptions): Ev
   else if (placeholders) evidence.type = "number";
   // Under 4% of the amounts from 19 to 21 million spell a day. A few cells that do not are bad dates.
   evidence.compact = evidence.type === "number" && compactDates > 0 && compactDates >= 0.9 * distinct.number;
-  if (evidence.compact) evidence.type = "date";
   evidence.words = distinct.text;
   return evidence;
 }

@@ -15,6 +15,8 @@ interface ColumnNotes {
   readonly labels: Set<string>;
   /** As in `ColumnRequest`. */
   guessed?: boolean;
+  /** Numbers such as 20231101 were read as dates. */
+  compact?: boolean;
   /** A currency that appeared only below the top of the column. */
   unit?: string;
 }
@@ -37,7 +39,7 @@ export function noteLabel({ labels }: ColumnNotes, label: string): void {
 
 /** Refuses batches that are in different currencies, which neither could see by itself. */
 export function mergeNotes(into: Notes, from: Notes): void {
-  for (const [column, { missing, labels, guessed, unit }] of from) {
+  for (const [column, { missing, labels, guessed, compact, unit }] of from) {
     const target = notesOn(into, column);
     target.unit ??= unit;
     if (unit && unit !== target.unit) {
@@ -47,6 +49,7 @@ export function mergeNotes(into: Notes, from: Notes): void {
       });
     }
     target.guessed ||= guessed;
+    target.compact ||= compact;
     for (const spelling of missing) target.missing.add(spelling);
     for (const label of labels) noteLabel(target, label);
   }
@@ -54,13 +57,14 @@ export function mergeNotes(into: Notes, from: Notes): void {
 
 export function noteWarnings(notes: Notes): Warning[] {
   return [...notes.keys()].sort().flatMap((column) => {
-    const { missing, labels, guessed = false } = notesOn(notes, column);
+    const { missing, labels, guessed = false, compact = false } = notesOn(notes, column);
     const levels = [...labels].sort();
     return [
       missing.has("NA") && lostLevel(column, levels),
       guessed && numericLevels(column, levels),
       guessed && monthLevels(column, levels),
       similarLevels(column, levels),
+      compact && compactDates(column),
     ].filter((found) => found !== false);
   });
 }
@@ -70,6 +74,11 @@ function lostLevel(column: string, levels: readonly string[]): Warning | false {
   if (!levels.some((level) => /^[A-Z]{2,5}$/.test(level))) return false;
   const message = advice`In column ${quote(column)}, "NA" counted as missing. If that is a real level, pass it to ${option("keep")}.`;
   return warning("MISSING_SPELLINGS", message);
+}
+
+function compactDates(column: string): Warning {
+  const message = advice`Column ${quote(column)} was read as dates written like 20231101, which count days. If it holds plain numbers, pass its name to ${option("numeric")}.`;
+  return warning("COMPACT_DATES", message);
 }
 
 function numericLevels(column: string, levels: readonly string[]): Warning | false {

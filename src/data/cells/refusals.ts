@@ -75,6 +75,13 @@ export function unknownMark(text: string, withPoint: number, withComma: number):
   return new Refusal("AMBIGUOUS", text, () => [`could be ${withPoint} or ${withComma}.`, passDecimal()]);
 }
 
+export function wholeAmongPointed(text: string): Refusal {
+  return new Refusal("AMBIGUOUS", text, () => [
+    "is among numbers written like 1.200, so their points may mark thousands.",
+    passDecimal(),
+  ]);
+}
+
 export function wrongMark(text: string, mark: string): Refusal {
   return new Refusal("BAD_VALUE", text, () => [
     `is not a number with ${quote(mark)} as the decimal mark.`,
@@ -95,7 +102,7 @@ export function wrongUnit(cell: unknown, unit: string, isRemembered: boolean): R
 export function unknownClock(text: string, name: string): Refusal {
   return new Refusal("AMBIGUOUS", text, () => [
     "could be hours and minutes, or minutes and seconds.",
-    `Write hours, minutes and seconds, as in 0:05:30, or ${asLevels(name)}.`,
+    advice`Give ${option("clock")} as h:mm or m:ss, or ${asLevels(name)}.`,
   ]);
 }
 
@@ -116,7 +123,7 @@ export function wrongOrder(text: string, order: string): Refusal {
 export function unknownCentury(text: string): Refusal {
   return new Refusal("AMBIGUOUS", text, () => [
     "has a two-digit year that could be in either century.",
-    advice`Give the earliest year that the column may hold, as in ${option("firstYear", 1930)}, or write the years in full.`,
+    advice`Give the earliest year that the column may hold, as in ${option("firstYear", 1920)}, or write the years in full.`,
   ]);
 }
 

@@ -12,6 +12,7 @@ import {
   unknownClock,
   unknownMark,
   unknownOrder,
+  wholeAmongPointed,
   wrongMark,
   wrongOrder,
   wrongUnit,
@@ -70,7 +71,20 @@ export class ValueReader {
     return isNumber ? this.#convert(Number(cell), this.#bareUnit, cell) : NaN;
   }
 
+  /** Refuses 850 below numbers that were all read like 1.200. */
+  lateWhole(text: string): Refusal | undefined {
+    if (!this.watchesWholes || !/^\D{0,3}[1-9]\d\d\D{0,2}$/.test(text) || /[-.,]/.test(text))
+      return undefined;
+    return this.listed.includes(Number(text)) ? undefined : wholeAmongPointed(text);
+  }
+
+  get watchesWholes(): boolean {
+    return this.#type === "number" && this.#format.allPointed === true && !this.#format.decimal;
+  }
+
   #numeral(text: string): number | Refusal | typeof LISTED {
+    const late = this.lateWhole(text);
+    if (late) return late;
     if (this.plainMark === "." && PLAIN_NUMBER.test(text))
       return this.#convert(Number(text), this.#bareUnit, text);
     const numeral = readNumeral(text);
@@ -86,12 +100,15 @@ export class ValueReader {
   }
 
   #duration(text: string): number | Refusal {
-    const { unit, showsHours, type, name } = this.#format;
+    const { unit, clock, isClockGiven, type, name } = this.#format;
     const duration = unit === "s" || type === "empty" ? readDuration(text) : undefined;
     if (!duration) return NaN;
-    if (duration.isShort && (!showsHours || Math.abs(duration.seconds) > 86_400))
-      return unknownClock(text, name);
-    return unitsAgree("s", this.unit) ? duration.seconds : wrongUnit(text, this.unit, true);
+    const { isShort, seconds } = duration;
+    // No time of day is past 24:00.
+    const isInDoubt = !clock || (clock === "h:mm" && !isClockGiven && Math.abs(seconds) > 86_400);
+    if (isShort && isInDoubt) return unknownClock(text, name);
+    if (!unitsAgree("s", this.unit)) return wrongUnit(text, this.unit, true);
+    return isShort && clock === "m:ss" ? seconds / 60 : seconds;
   }
 
   #convert(value: number, unit: string, cell: unknown): number | Refusal | typeof LISTED {
@@ -115,8 +132,8 @@ export class ValueReader {
       return dateOrder ? wrongOrder(text, dateOrder) : unknownOrder(text);
     }
     const days = readings[order];
-    const from2040 = 25_566;
-    const isInDoubt = !firstYear && days >= from2040 && readDate(text, CAUTIOUS_FIRST_YEAR)?.[order] !== days;
+    const from2030 = 21_914;
+    const isInDoubt = !firstYear && days >= from2030 && readDate(text, CAUTIOUS_FIRST_YEAR)?.[order] !== days;
     return isInDoubt ? unknownCentury(text) : days;
   }
 }

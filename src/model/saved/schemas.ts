@@ -20,6 +20,7 @@ export function fieldSchema() {
     places: v.optional(count()),
     dateOrder: v.optional(v.picklist(["dmy", "mdy", "ymd"])),
     firstYear: v.optional(count()),
+    clock: v.optional(v.picklist(["h:mm", "m:ss"])),
     na: v.optional(v.array(v.union([v.string(), finite()]))),
   });
 }

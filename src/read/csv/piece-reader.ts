@@ -150,15 +150,28 @@ export class PieceReader<Result> {
     const { request } = this.#setup;
     const { length } = starts;
     const locate = (row: number) => text.placeAt(starts[row]);
+    const read = columns.map((column, at) => {
+      const texts = () => textsOf(text.bytes, column, (code) => text.placeOfCode(at, code));
+      return toColumn(column, readers[at], texts, () => new Float64Array(length));
+    });
+    const late = read.flatMap((values, at) => {
+      if (!(values instanceof Float64Array) || request.columns[at].as !== "number") return [];
+      const textAt = (row: number) => text.cells(row, decodeLoosely)[request.columns[at].field];
+      return readers[at]
+        .lateWholes(values, textAt)
+        .map(([row, refusal]) => readers[at].fault(refusal, row, at, locate));
+    });
+    if (late.length > 0 && !request.tolerant) throw late[0].error();
+    const faults = faultsOf(columns, readers, locate);
     return {
       index,
       length,
       locate,
-      columns: columns.map((column, at) => {
-        const texts = () => textsOf(text.bytes, column, (code) => text.placeOfCode(at, code));
-        return toColumn(column, readers[at], texts, () => new Float64Array(length));
-      }),
-      faults: faultsOf(columns, readers, locate),
+      columns: read,
+      faults:
+        late.length > 0
+          ? [...(faults ?? []), ...late].sort((a, b) => a.column - b.column || a.row - b.row)
+          : faults,
       echo: request.echo
         ? {
             cells: (row) => text.cells(row, (bytes) => decodeExactly(bytes, () => locate(row))),

@@ -36,13 +36,19 @@ export function linesWork<Result>(
   const { file, keys, formats, request } = setup;
   const keepsDigits = request.echo === true || request.columns.some(({ as }) => as !== "number");
   const regular = request.echo ? undefined : new RegularLines(keys, formats, request.columns);
-  const textsOf = (rows: readonly Row[]) => (row: number) =>
-    keys.map((key) => cellText(ownValue(rows[row], key)));
+  const textsOf = (parse: () => readonly Row[]) => {
+    let rows: readonly Row[] | undefined;
+    return (row: number) => {
+      rows ??= parse();
+      const record = rows[row];
+      return keys.map((key) => cellText(ownValue(record, key)));
+    };
+  };
   return async ({ index, firstLine, bytes, isLast }, sieve) => {
     const notes: Notes = new Map();
     const parse = () => parseLines(decodeText(bytes, file, firstLine), file, firstLine, keepsDigits);
     const run = (batch: Batch, rows: () => readonly Row[]) => ({
-      result: task.run(sieve.clears(batch, isLast) ? batch : sieve.sift(batch, textsOf(rows()), isLast)),
+      result: task.run(sieve.clears(batch, isLast) ? batch : sieve.sift(batch, textsOf(rows), isLast)),
       notes,
     });
     const done = await withScanner(async (scanner) => {
@@ -60,7 +66,7 @@ export function linesWork<Result>(
       columns: gatherRows(rows, keys, request.columns)(0, rows.length),
       locate: (row) => ({ file, line: lines[row] }),
     });
-    return run({ ...batch, echo: { cells: textsOf(rows) } }, () => rows);
+    return run({ ...batch, echo: { cells: textsOf(() => rows) } }, () => rows);
   };
 }
 

@@ -29,6 +29,14 @@ export function isSum(value: number, sum: number, count: number, digit?: number)
   return error <= SIX_DIGITS * size || error <= (digit ?? lastDigit([size])) * Math.sqrt(count);
 }
 
+/** Whether every number that a row has is its column's sum. */
+export function sumsUp(row: readonly number[], { sums, count }: Block): boolean {
+  return row.every(
+    (value, column) =>
+      Number.isNaN(value) || Math.abs(value - sums[column]) < 1e-9 || isSum(value, sums[column], count),
+  );
+}
+
 /**
  * A number v that misses its column's sum by e, in a column that moves in steps of s, does so by chance about once
  * in |v| / (s + 2e) times. If it is also L times any number in the block, that is L times rarer still.

@@ -1,4 +1,4 @@
-import { agreementOf, isSum } from "./coincidence.ts";
+import { agreementOf, isSum, sumsUp } from "./coincidence.ts";
 import { addUp, type Block, LEAP, type Outline, REACH } from "./outline.ts";
 import { RecentRows } from "./recent-rows.ts";
 
@@ -33,6 +33,9 @@ export class Ledger {
   /** What marks the table's totals. Undefined until the table has shown one. */
   #usualMark: Mark | undefined;
 
+  /** How many rows each subtotal sums, if that has been the same from the top. */
+  #period: number | undefined;
+
   constructor(width: number) {
     this.#levels = [emptyBlock(width)];
     this.#gross = emptyBlock(width);
@@ -47,7 +50,8 @@ export class Ledger {
   }
 
   /** From now on, rows that close a block with at least this mark need less evidence. */
-  expectTotals(mark: Mark): void {
+  expectTotals(mark: Mark, period?: number): void {
+    this.#period = period;
     this.#usualMark = mark;
   }
 
@@ -57,6 +61,7 @@ export class Ledger {
     copy.#gross = copyBlock(this.#gross);
     copy.#recent = this.#recent.copy();
     copy.#usualMark = this.#usualMark;
+    copy.#period = this.#period;
     return copy;
   }
 
@@ -113,7 +118,10 @@ export class Ledger {
   }
 
   #enter(row: number[], markOf: () => Mark, isLast: boolean) {
-    const total = this.#closeLevel(row, markOf, isLast) ?? this.#closeRecent(row, markOf, isLast);
+    const total =
+      this.#closePeriod(row, markOf) ??
+      this.#closeLevel(row, markOf, isLast) ??
+      this.#closeRecent(row, markOf, isLast);
     this.#recent.add(row);
     if (!total) this.#addData({ count: 1, sums: row, peaks: row });
     else {
@@ -121,6 +129,14 @@ export class Ledger {
       if (!this.#usualMark || total.mark !== "none") this.#usualMark = total.mark;
     }
     return total;
+  }
+
+  /** Where a subtotal is due to the row, sums of any size will do. */
+  #closePeriod(row: number[], markOf: () => Mark) {
+    const [block] = this.#levels;
+    if (block.count !== this.#period || !sumsUp(row, block)) return undefined;
+    this.#restart(0);
+    return { mark: markOf(), odds: SURE };
   }
 
   /** Tries the row as the sum of all rows since the top, or since an earlier total. */
@@ -134,7 +150,7 @@ export class Ledger {
       const { share, odds, unexplained } = agreementOf(row, block, this.#recent.rows(), mark === "label");
       // One row in n tops the n above it. A row that does not top them is one of n that could have matched.
       const rank = exceeds(row, block.peaks, 1) ? block.count : 1 / block.count;
-      const weight = rank * MARK_ODDS[mark] * (isLast ? LAST_ROW_ODDS : 1);
+      const weight = rank * MARK_ODDS[mark] * (isLast ? lastRowOdds(block, mark) : 1);
       const isDue = this.expectsTotals && (mark !== "none" || this.#usualMark === "none");
       const fits = share >= (mark === "none" ? 1 : 0.5) && odds * weight >= LIKELY;
       if (share === 0 || !(unexplained * weight >= SURE || (isDue && fits))) continue;
@@ -183,6 +199,11 @@ export class Ledger {
     const fresh = Array.from({ length: emptied }, () => emptyBlock(all.sums.length));
     this.#levels = [...fresh, ...levels.slice(emptied, -1), all];
   }
+}
+
+/** Totals are usually last, but few people add up two or three rows and leave the sum without a label. */
+function lastRowOdds({ count }: Block, mark: Mark): number {
+  return mark === "none" ? Math.min(LAST_ROW_ODDS, (count - 1) ** 2) : LAST_ROW_ODDS;
 }
 
 function emptyBlock(width: number): Block {

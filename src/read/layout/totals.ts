@@ -41,7 +41,7 @@ export class TotalsFinder {
     const width = (outline[0] as Float64Array[]).length;
     const ledger = this.#ledger?.copy() ?? new Ledger(width);
     if (ledger.expectsTotals || this.#wording.labelColumn !== undefined) return false;
-    if (ledger.isEmpty && chainOf(outline[0] as Float64Array[], () => "none").length > 0) return false;
+    if (ledger.isEmpty && chainOf(outline[0] as Float64Array[], () => "none")) return false;
     if (ledger.skim(outline, isLast)) return false;
     this.#ledger = ledger;
     return true;
@@ -76,10 +76,13 @@ export class TotalsFinder {
     if (!this.#ledger?.expectsTotals && this.clears(outlineOf(columns), isLast)) return [];
     const markAt = (row: number): Mark => markOf(cellsOf(row), this.#wording, this.#ownLabel);
     this.#ledger ??= new Ledger(columns.length);
-    const chain = this.#ledger.isEmpty ? chainOf(columns, markAt) : [];
-    if (chain.length > 0) {
-      this.#ownLabel = sharedLabel(chain, cellsOf);
-      this.#ledger.expectTotals(chain.some((row) => markAt(row) !== "none") ? "hint" : "none");
+    const chain = this.#ledger.isEmpty ? chainOf(columns, markAt) : undefined;
+    if (chain) {
+      this.#ownLabel = sharedLabel(chain.rows, cellsOf);
+      this.#ledger.expectTotals(
+        chain.rows.some((row) => markAt(row) !== "none") ? "hint" : "none",
+        chain.period,
+      );
     }
     return this.#ledger.enterRows(columns, markAt, isLast).map(({ row }) => row);
   }
