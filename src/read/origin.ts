@@ -38,10 +38,13 @@ export function originOf(data: ByteData, label: string): Origin {
   return { ...originOfKind(data, label), identity: data };
 }
 
+/** Unlike instanceof, this holds for a value from another realm, such as a test runner's. */
+function isBuiltIn<Kind>(value: unknown, name: string): value is Kind {
+  return Object.prototype.toString.call(value) === `[object ${name}]`;
+}
+
 function originOfKind(data: ByteData, label: string): Origin {
-  // A buffer may come from another realm, where instanceof fails.
-  if (Object.prototype.toString.call(data) === "[object ArrayBuffer]")
-    return originOfKind(new Uint8Array(data as ArrayBuffer), label);
+  if (isBuiltIn<ArrayBuffer>(data, "ArrayBuffer")) return originOfKind(new Uint8Array(data), label);
   if (ArrayBuffer.isView(data)) {
     const bytes = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
     return rangeOrigin(label, bytes.length, (into, position) => {
@@ -120,7 +123,7 @@ export function streamOrigin(
     try {
       for await (const chunk of start()) {
         const piece = typeof chunk === "string" ? encoder.encode(chunk) : chunk;
-        if (Object.prototype.toString.call(piece) !== "[object Uint8Array]")
+        if (!isBuiltIn<Uint8Array>(piece, "Uint8Array"))
           throw new Error(`it gave ${quote(chunk)} in place of bytes`);
         done += piece.length;
         onProgress(done);
