@@ -42,3 +42,17 @@ test("only node/ and cli/ import Node's modules", () => {
 test("the page uses only the public entry points", () => {
   expect(importsIn("web").filter(({ target }) => /\/(src|dist)\//.test(target))).toEqual([]);
 });
+
+test("no files import each other in a circle", () => {
+  const targets = new Map();
+  for (const { file, target } of importsIn("src").filter(({ target }) => target.endsWith(".ts"))) {
+    targets.set(file, [...(targets.get(file) ?? []), join(dirname(file), target)]);
+  }
+  const cleared = new Set();
+  const visit = (file, path) => {
+    expect(path, `${file} is in a circle`).not.toContain(file);
+    if (!cleared.has(file)) for (const target of targets.get(file) ?? []) visit(target, [...path, file]);
+    cleared.add(file);
+  };
+  for (const file of targets.keys()) visit(file, []);
+});
