@@ -68,6 +68,8 @@ export class CostFunction {
   /** The rows of R, end to end, as the kernel's `evaluate` takes them. */
   readonly #rows: Float64Array;
   readonly #z: number[];
+  /** What the error in each θ is measured against. */
+  readonly #yardsticks: number[];
   #maxAlpha?: number;
 
   /** @internal */
@@ -93,6 +95,10 @@ export class CostFunction {
     this.columnSizes = range(size).map((index) => Math.sqrt(entry(gram, index, index) / this.n));
     this.optimum = range(size).map((index) => 0 - entry(decomposition.lower, size, index) * unit);
     this.minimum = (decomposition.pivots[size] * unit * unit) / (2 * this.n);
+    const parts = this.optimum.map((value, index) => Math.abs(value) * this.columnSizes[index]);
+    const slopes = this.terms[0] === "(Intercept)" ? parts.slice(1) : parts;
+    const signal = Math.hypot(Math.sqrt(2 * this.minimum), ...slopes) || parts[0] || 1;
+    this.#yardsticks = this.optimum.map((value, index) => Math.abs(value) + signal / this.columnSizes[index]);
     this.#scaling = scaling;
     this.#gram = gram;
     this.#rows = new Float64Array(size * gapOf(size));
@@ -100,10 +106,27 @@ export class CostFunction {
     this.#z = rows.map((row) => row[size] * unit);
   }
 
-  /** The largest stable α: 2 over the largest eigenvalue of XᵀX / n. */
+  /** Descent is stable at any α under this: 2 over the largest eigenvalue of XᵀX / n. */
   get maxAlpha(): number {
     this.#maxAlpha ??= (2 * this.n) / largestEigenvalue(this.#gram, this.terms.length);
     return this.#maxAlpha;
+  }
+
+  /** The largest α of five digits that is stable. It is the one to print, since `maxAlpha` may round upwards. */
+  get stableAlpha(): number {
+    const { maxAlpha } = this;
+    if (!Number.isFinite(maxAlpha)) return maxAlpha;
+    const [digits, exponent] = (maxAlpha * (1 - 1e-12)).toExponential(15).split("e");
+    return Number(`${digits.slice(0, 6)}e${exponent}`);
+  }
+
+  /** The largest error in θ, relative to that coefficient's size or to a size that would matter for the fit. */
+  distance(theta: ArrayLike<number>): number {
+    let largest = 0;
+    for (let index = 0; index < this.optimum.length; index++) {
+      largest = Math.max(largest, Math.abs(theta[index] - this.optimum[index]) / this.#yardsticks[index]);
+    }
+    return largest;
   }
 
   cost(theta: ArrayLike<number>): number {
@@ -146,17 +169,24 @@ export class CostFunction {
       { ...options, alpha: alpha ?? null, iterations: iterations ?? null },
       { ...DESCENT_RULES, path: isFlag, until: isFunction },
     );
-    const theta = this.#checked(start);
+    let theta = this.#checked(start);
     // The trace is at least the largest eigenvalue, and is far quicker to find.
     const diverged = alpha * dot(this.columnSizes, this.columnSizes) > 1.99 && alpha >= this.maxAlpha;
     const costHistory: number[] = [];
     const path: number[][] | undefined = options.path ? [] : undefined;
     this.#evaluating((evaluate, gradient) => {
+      let before = theta;
       for (let step = 0; ; step++) {
         const cost = evaluate(theta);
+        if (diverged && step > 0 && !Number.isFinite(cost)) {
+          // An enormous α overflows in a single step, which is then taken back.
+          theta = before;
+          break;
+        }
         costHistory.push(cost);
         path?.push([...theta]);
         if (step === iterations || (diverged && !(cost <= 1e100 * costHistory[0])) || until?.(theta)) break;
+        if (diverged) before = [...theta];
         gradientStep(theta, gradient, alpha);
       }
     });

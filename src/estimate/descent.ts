@@ -35,15 +35,14 @@ export function runDescent(cost: CostFunction, request: DescentRequest): Descent
   const alpha = request.alpha ?? (Number.isFinite(cost.maxAlpha) ? cost.maxAlpha / 2 : 1);
   // About a second's work.
   const patience = Math.round(Math.max(2000, Math.min(1e6, 1e9 / cost.terms.length ** 2)));
-  const distance = distanceFromOptimum(cost);
-  const until = request.iterations === undefined ? untilStill(distance) : undefined;
+  const until = request.iterations === undefined ? untilStill(cost) : undefined;
   const { theta, costHistory } = stableDescent(cost, {
     theta: start,
     alpha,
     iterations: request.iterations ?? patience,
     until,
   });
-  const converged = distance(theta) <= CONVERGED;
+  const converged = cost.distance(theta) <= CONVERGED;
   const iterations = costHistory.length - 1;
   if (until && !converged) {
     const cause =
@@ -65,35 +64,20 @@ export function stableDescent(cost: CostFunction, options: Parameters<CostFuncti
   const scale = cost.scale === "none" ? ", or scale the predictors" : "";
   throw new LeastsqError("DIVERGED", `Gradient descent diverges at α = ${formatNumber(options.alpha, 5)}.`, {
     value: options.alpha,
-    remedy: `α must be under ${formatNumber(cost.maxAlpha, 5)}${scale}.`,
+    remedy: `α must be under ${formatNumber(cost.stableAlpha)}${scale}.`,
   });
 }
 
-function untilStill(distance: (theta: readonly number[]) => number) {
+/** Holds once θ is at the optimum, or is near it and has come no nearer in a thousand steps. */
+function untilStill(cost: CostFunction) {
   let steps = 0;
   let before = Infinity;
   return (theta: readonly number[]) => {
-    const now = distance(theta);
+    const now = cost.distance(theta);
     if (now <= FINISHED) return true;
     if (++steps % 1000 !== 0) return false;
     const stalled = now <= CONVERGED && now >= before;
     before = now;
     return stalled;
-  };
-}
-
-/** The largest error in a θ, relative to its own size or to a size that would matter for the fit. */
-function distanceFromOptimum(cost: CostFunction): (theta: readonly number[]) => number {
-  const { optimum, columnSizes } = cost;
-  const parts = optimum.map((value, index) => Math.abs(value) * columnSizes[index]);
-  const slopes = cost.terms[0] === "(Intercept)" ? parts.slice(1) : parts;
-  const signal = Math.hypot(Math.sqrt(2 * cost.minimum), ...slopes) || parts[0] || 1;
-  const sizes = optimum.map((value, index) => Math.abs(value) + signal / columnSizes[index]);
-  return (theta) => {
-    let largest = 0;
-    for (let index = 0; index < theta.length; index++) {
-      largest = Math.max(largest, Math.abs(theta[index] - optimum[index]) / sizes[index]);
-    }
-    return largest;
   };
 }

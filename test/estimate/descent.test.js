@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fit } from "../../dist/index.js";
+import { fit, formatNumber } from "../../dist/index.js";
 import { estimates, expectError, expectNear, stdErrors, table } from "../support/engine.js";
 
 const rows = table(200);
@@ -67,4 +67,26 @@ test("the largest stable α is the edge between converging and diverging", () =>
 
 test("a θ of the wrong length is an error that gives both sizes", () => {
   expectError(() => fit(rows, "y ~ a", { theta: [1, 1, 1] }), "BAD_SHAPE", /3 values.*2 coefficients/);
+});
+
+test("the α that a message offers is stable as printed, and the next of five digits is not", () => {
+  for (let size = 1; size <= 40; size++) {
+    const data = { x: [size, 2 * size + 1, 3 * size], y: [1, 2, 4] };
+    const cost = fit(data, "y ~ x").costFunction({ scale: size === 1 ? "std" : "none" });
+    const diverges = (alpha) => cost.descend({ alpha, iterations: 1 }).diverged;
+    const printed = Number(formatNumber(cost.stableAlpha));
+    const run = () => fit(data, "y ~ x", { alpha: 9, scale: cost.scale });
+    expectError(run, "DIVERGED", `must be under ${formatNumber(printed)}`);
+    expect([diverges(printed), diverges(printed * 1.00011)]).toEqual([false, true]);
+  }
+});
+
+test("a step that would overflow is not taken", () => {
+  const cost = fit(rows, "y ~ a").costFunction();
+  expect(cost.descend({ alpha: 1e308, iterations: 5, path: true })).toEqual({
+    theta: [0, 0],
+    costHistory: [cost.cost([0, 0])],
+    path: [[0, 0]],
+    diverged: true,
+  });
 });

@@ -13,6 +13,8 @@ export { type CoefficientsOptions, coefficientsChart } from "./coefficients.ts";
 export { type ContourChart, type ContourOptions, contourChart } from "./contour.ts";
 export { type CostOptions, type CostState, costChart } from "./cost.ts";
 export { leverageChart, qqChart, residualsChart, scaleChart } from "./diagnostics.ts";
+export { type EffectOptions, effectChart } from "./effect.ts";
+export { type EventsOptions, eventsChart } from "./events.ts";
 export { type FitPlotOptions, type FitState, fitChart } from "./fit.ts";
 export type { PictureOptions } from "./options.ts";
 export { type PathPlotOptions, pathChart } from "./path.ts";

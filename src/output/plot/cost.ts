@@ -15,6 +15,7 @@ import { isNumbers, PICTURE_RULES, type PictureOptions } from "./options.ts";
 import { Panel } from "./panel.ts";
 import { makeSheet, paletteOf, type Sheet } from "./sheet.ts";
 import type { Subject } from "./subject.ts";
+import { exitMark, nearestWithin } from "./trail.ts";
 
 export interface CostState {
   /** The costs to draw instead of running the descent; the first is the cost before any step. */
@@ -55,15 +56,15 @@ export function costChart(subject: Subject, options: CostOptions = {}): Chart<Co
   const panel = costPanel(sheet, last, [cost.minimum, rises ? first * 3 : first], options);
   const floor = panel.lines([panel.bounds[0].map((step) => [step, cost.minimum])], floorStyle);
 
-  const layer = ({ costHistory = history, iteration = costHistory.length - 1 }: CostState) =>
-    panel.layer(
+  const layer = ({ costHistory = history, iteration = costHistory.length - 1 }: CostState) => {
+    const now: Point = [iteration, costHistory[iteration]];
+    return panel.layer(
       panel.lines([costCurve(costHistory)], lineStyle),
-      panel.dots([[iteration, costHistory[iteration]]], {
-        r: 4.5,
-        fill: palette.accent,
-        stroke: palette.paper,
-      }),
+      now[1] > panel.bounds[1][1]
+        ? exitMark(nearestWithin(panel.bounds, now), palette)
+        : panel.dots([now], { r: 4.5, fill: palette.accent, stroke: palette.paper }),
     );
+  };
   return makeChart<CostState>(sheet, [panel.axes, panel.layer(floor)], {
     state: options,
     rules: STATE_RULES,

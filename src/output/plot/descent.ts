@@ -98,6 +98,7 @@ export function describeScale({ scale }: CostFunction): string {
 }
 
 export function describeDescent({ cost, alpha, iterations }: Descent): string {
-  const fate = alpha >= cost.maxAlpha ? ` · diverges: α must be under ${figureText(cost.maxAlpha)}` : "";
+  const fate =
+    alpha >= cost.maxAlpha ? ` · diverges: α must be under ${figureText(cost.stableAlpha, 5)}` : "";
   return `${countOf(iterations, "step")} at α = ${figureText(alpha, 4)} · ${describeScale(cost)}${fate}`;
 }

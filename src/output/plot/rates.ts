@@ -46,7 +46,7 @@ export function ratesChart(subject: Subject, options: RatesOptions = {}): Chart 
   }));
   const verdict = fastest === null ? "Every rate diverges" : `Fastest: α = ${figureText(fastest, 4)}`;
   const stable = Number.isFinite(cost.maxAlpha)
-    ? `stable under ${figureText(cost.maxAlpha)}`
+    ? `stable under ${figureText(cost.stableAlpha, 5)}`
     : "stable at any rate";
   const sheet = makeSheet(options, {
     title: "Learning rates compared",

@@ -77,7 +77,7 @@ export class Slice {
     this.#path = options.path ?? tracePath(descent);
     this.center = this.#project(cost.optimum);
     this.subtitle = options.path ? describeScale(cost) : describeDescent(descent);
-    this.footnote = cost.terms.length > 2 ? "The other coefficients are held at the optimum" : undefined;
+    this.footnote = cost.terms.length > 2 ? "The cost is drawn with the other θ at the optimum" : undefined;
 
     const across = this.#climb([1, 0]);
     const [pullX, pullY] = this.#project(cost.gradient(across.theta));
@@ -113,7 +113,8 @@ export class Slice {
     const axis = (side: number) => {
       const index = this.#indices[side];
       const number = String(index).replace(/\d/g, (digit) => "₀₁₂₃₄₅₆₇₈₉"[Number(digit)]);
-      return linearAxis(`θ${number} ${this.cost.terms[index]}`, this.bounds[side]);
+      const space = this.cost.scale === "none" ? "" : "Scaled ";
+      return linearAxis(`${space}θ${number} ${this.cost.terms[index]}`, this.bounds[side]);
     };
     return [axis(0), axis(1)];
   }

@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import { figureText } from "./axis.ts";
-import { clipLine, contains, type Point } from "./geometry.ts";
+import { type Bounds, clipLine, contains, type Point } from "./geometry.ts";
 import { lineMark } from "./marks.ts";
 import type { Palette } from "./palette.ts";
 import type { Key } from "./sheet.ts";
@@ -28,6 +28,17 @@ export function trailKeys(slice: Slice, state: SliceState, palette: Palette): Ke
   ];
 }
 
+/** Stands at the edge of a picture for a point that is beyond it. */
+export function exitMark(at: Point, { accent, paper }: Palette): Plot.Markish {
+  const style = { symbol: "diamond2", r: 7, fill: paper, stroke: accent, strokeWidth: 2 } as const;
+  return Plot.dot([at], { ...style, ariaDescription: "Off the chart" });
+}
+
+export function nearestWithin(bounds: Bounds, point: Point): Point {
+  const [x, y] = bounds.map(([low, high], side) => Math.min(Math.max(point[side], low), high));
+  return [x, y];
+}
+
 /** A descent and the optimum, as far as they are in view. `place` takes a point of the slice to the layer. */
 export function trailMarks(
   slice: Slice,
@@ -39,11 +50,11 @@ export function trailMarks(
   const { path, theta } = slice.points(state);
   const dot = (point: Point | undefined, options: Plot.DotOptions) =>
     point && contains(slice.bounds, point) ? Plot.dot([place(point)], options) : null;
+  const runs = clipLine(path, slice.bounds).map((run) => run.map(place));
+  const isGone = theta.length > 0 && !contains(slice.bounds, theta[0]);
   return [
-    lineMark(
-      clipLine(path, slice.bounds).map((run) => run.map(place)),
-      style.line,
-    ),
+    lineMark(runs, style.line),
+    isGone ? exitMark(place(nearestWithin(slice.bounds, theta[0])), palette) : null,
     dot(path[0], style.start),
     dot(theta[0], style.theta),
     dot(slice.center, style.optimum),

@@ -157,7 +157,7 @@ describe("the cost over two coefficients", () => {
   test.each(["cost", "contour", "surface"])("%s draws a diverging descent and says so", (kind) => {
     for (const alpha of [1, 1e300]) {
       const svg = plots.PLOT_KINDS[kind].plot(fit(D, "y ~ x"), { alpha, iterations: 5000, scale: "none" });
-      expect(texts(svg).join(" ")).toContain("diverges: α must be under 0.24");
+      expect(texts(svg).join(" ")).toContain("diverges: α must be under 0.23951");
       expect(svg).not.toMatch(/NaN|Infinity|\d{5}[,.]\d+L/);
     }
   });
@@ -184,7 +184,7 @@ test("rates names the fastest, and a diverging rate leaves the axes alone", () =
 test("rates gives the largest stable α, unless the cost is flat", () => {
   const subtitle = (data, formula) => texts(plots.ratesPlot(fit(data, formula))).join();
   // With one standardised predictor, the largest curvature is the intercept's, 1.
-  expect(subtitle(D, "y ~ x")).toContain("stable under 2 ");
+  expect(subtitle(D, "y ~ x")).toContain("stable under 1.9999 ");
   expect(subtitle({ x: [0, 0, 0], y: [1, 2, 4] }, "y ~ x - 1")).toContain("stable at any rate");
 });
 
