@@ -12,7 +12,7 @@ function watchFit() {
   const stages = {
     table: () => document.querySelector("#results:not([hidden]) #coefficients td"),
     secondPass: () => document.querySelector("#results:not([hidden]) #save-report:enabled"),
-    pictures: () => document.querySelectorAll("#pictures img").length === 6,
+    pictures: () => document.querySelector("#pictures img") && !document.querySelector("#pictures div:empty"),
   };
   window.timing = new Promise((resolve) => {
     const watch = () => {

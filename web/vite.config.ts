@@ -8,6 +8,11 @@ export default defineConfig({
   logLevel: "warn",
   plugins: [
     {
+      // package.json says that no module has side effects. That is true of the library, and not of the page.
+      name: "page modules",
+      transform: { filter: { id: /\.ts$/ }, handler: () => ({ moduleSideEffects: true }) },
+    },
+    {
       // The library has other packages bundled into it, which Vite cannot see.
       name: "library licenses",
       generateBundle() {

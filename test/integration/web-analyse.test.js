@@ -1,31 +1,31 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import writeExcelFile from "write-excel-file/node";
 import { loadModel } from "../../dist/index.js";
-import { cellsOf, eventually, printedCells, typeFormula, usePage } from "../support/page.js";
+import {
+  cellsOf,
+  downloaded,
+  eventually,
+  inProject,
+  isInView,
+  press,
+  printedCells,
+  slopeOf,
+  tableOf,
+  textOf,
+  typeFormula,
+  usePage,
+} from "../support/page.js";
 import { hasReferenceData, referencePath } from "../support/reference-data.js";
 
 const { open, write, shell, folder } = usePage();
-const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const HOUSES = inProject("examples/houses.csv");
 const SMALL = "x,y\n1,1\n2,3\n3,2\n4,5\n";
 
-const tableOf = (page) => eventually(() => cellsOf(page, "coefficients"));
-const slopeOf = (page) => eventually(async () => (await cellsOf(page, "coefficients"))[1]?.[1]);
-const textOf = (page, id) => eventually(() => page.locator(`#${id}:visible`).allTextContents().then(String));
 const fitted = (words) => printedCells(shell(`leastsq fit ${words}`));
-
-async function downloaded(page, name) {
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    page.getByRole("button", { name }).click(),
-  ]);
-  return readFileSync(await download.path());
-}
 
 describe("choosing data", () => {
   test("an example is labelled synthetic and shows its rows, types, table and pictures", async () => {
@@ -37,7 +37,7 @@ describe("choosing data", () => {
     expect((await page.locator("#preview .type").allTextContents()).join()).toBe(
       "number,number,number,text,number",
     );
-    await eventually(() => page.locator("#pictures img").count()).toBe(6);
+    await eventually(() => page.locator("#pictures img").count()).toBe(7);
     expect(await page.isVisible("#progress")).toBe(false);
   });
 
@@ -98,17 +98,30 @@ describe("choosing data", () => {
     },
   );
 
-  test("a long read shows progress, can be cancelled, and can be run again", async () => {
-    const member = SMALL.slice(4).repeat(2 ** 22);
-    const page = await open(write("long.csv.gz", gzipSync(`x,y\n${member}`, { level: 1 })));
-    await page.locator("progress[value]").waitFor();
-    await page.getByRole("button", { name: "Cancel" }).click();
-    await textOf(page, "data-error").toContain("cancelled");
+  test("a long read shows progress, can be cancelled without losing its table, and can be run again", async () => {
+    const page = await open();
+    // The page itself presses Cancel, the moment that the bar moves in the given stage.
+    const cancelWhile = (stage) =>
+      page.evaluate((stage) => {
+        const watch = new MutationObserver(() => {
+          if (!document.querySelector("#progress:has(progress[value])")?.textContent.includes(stage)) return;
+          watch.disconnect();
+          document.getElementById("cancel").click();
+        });
+        watch.observe(document.querySelector("progress"), { attributes: true });
+      }, stage);
+    await cancelWhile("Fitting");
+    await page
+      .getByLabel("Data files")
+      .setInputFiles(write("long.csv", SMALL + SMALL.slice(4).repeat(2 ** 21)));
+    await textOf(page, "#notice").toContain("The fit was cancelled");
     expect(await page.isVisible("#progress")).toBe(false);
-    await page.getByRole("button", { name: "Fit", exact: true }).click();
+    await cancelWhile("Checking residuals");
+    await press(page, "Fit");
+    await textOf(page, "#notice").toContain("second pass was cancelled");
     await slopeOf(page).toBe("1.1");
-    // The table does not wait for the second pass.
     expect(await page.isDisabled("#save-report")).toBe(true);
+    await press(page, "Fit now");
     await page.getByLabel("Data files").setInputFiles(write("next.csv", "x,y\n1,2\n2,4\n3,7\n"));
     await slopeOf(page).toBe("2.5");
     expect(await page.textContent("#data-error")).toBe("");
@@ -118,11 +131,11 @@ describe("choosing data", () => {
 describe("the model", () => {
   test("the pickers write the formula, and follow one that is typed", async () => {
     const page = await open(HOUSES);
+    await page.getByLabel("Weights").selectOption("bedrooms");
     await page.getByLabel("Response").selectOption("area");
     await page.getByRole("checkbox", { name: "district" }).uncheck();
-    await page.getByLabel("Weights").selectOption("bedrooms");
-    await page.getByLabel("Standard errors").selectOption("hc3");
-    await page.getByLabel("Confidence level").selectOption("0.9");
+    await page.getByLabel("Standard errors").selectOption("Robust HC3");
+    await page.getByLabel("Confidence level").selectOption("90%");
     await tableOf(page).toEqual(
       fitted(`'${HOUSES}' -f 'area ~ age + price' --weights bedrooms --se hc3 --level 0.9`),
     );
@@ -137,7 +150,8 @@ describe("the model", () => {
   test("the form predicts with R's intervals", async () => {
     const page = await open(write("small.csv", SMALL));
     await page.locator("#predict").getByLabel("x").fill("5");
-    expect(await page.locator("#prediction dd").allTextContents()).toEqual([
+    expect(await page.textContent("#predict .warnings")).toContain("outside the fitted range of 1 to 4");
+    expect(await page.locator("#predict dd").allTextContents()).toEqual([
       "5.5",
       "-0.622782 to 11.6228",
       "-2.40448 to 13.4045",
@@ -145,8 +159,8 @@ describe("the model", () => {
     await typeFormula(page, "y ~ log(x)");
     await tableOf(page).toEqual(fitted("small.csv -f 'y ~ log(x)'"));
     await page.locator("#predict").getByLabel("x").fill("-1");
-    await textOf(page, "predict-error").toContain("log(x)");
-    expect(await page.isVisible("#prediction")).toBe(false);
+    await textOf(page, "#predict .error").toContain("log(x)");
+    expect(await page.isVisible("#predict dl")).toBe(false);
   });
 
   test("dates, booleans and levels are predicted at as the command line does", async () => {
@@ -162,9 +176,7 @@ describe("the model", () => {
     const [{ fit }] = JSON.parse(
       shell("leastsq predict kinds.json --at day=2024-04-01,open=true,kind=b --json"),
     );
-    expect(Number(await page.locator("#prediction dd").first().textContent())).toBe(
-      Number(fit.toPrecision(6)),
-    );
+    expect(Number(await page.locator("#predict dd").first().textContent())).toBe(Number(fit.toPrecision(6)));
   });
 
   test("the model, the report and a picture can be downloaded", async () => {
@@ -173,7 +185,9 @@ describe("the model", () => {
       5.5,
       12,
     );
-    expect(String(await downloaded(page, "Download report"))).toMatch(/^<!doctype html>.*y ~ x.*<svg/is);
+    const report = String(await downloaded(page, "Download report"));
+    expect(report).toMatch(/^<!doctype html>.*y ~ x.*<svg/is);
+    expect(report).toContain("small.csv");
     shell("leastsq plot qq small.csv -o qq.svg");
     expect(String(await downloaded(page, "Download SVG: Normal Q–Q")).trim()).toBe(
       shell("cat qq.svg").trim(),
@@ -194,28 +208,29 @@ describe("errors", () => {
     const page = await open(write("good.csv", SMALL));
     await slopeOf(page).toBe("1.1");
     await page.getByLabel("Data files").setInputFiles(write(name, content));
-    await textOf(page, "data-error").toBe(messageFor(name));
+    // The two differ only in how they name an option.
+    await textOf(page, "#data-error").toContain(messageFor(name).split(/--[a-z]/)[0]);
     expect(await page.isVisible("#results")).toBe(false);
   });
 
   test("a bad formula gives its message beside the formula, and the old table goes", async () => {
     const page = await open(HOUSES);
     await typeFormula(page, "price ~ aera");
-    await textOf(page, "formula-error").toBe(messageFor(`'${HOUSES}' -f 'price ~ aera'`));
+    await textOf(page, "#field-formula + #model-error").toBe(messageFor(`'${HOUSES}' -f 'price ~ aera'`));
     expect(await page.isVisible("#results")).toBe(false);
   });
 
   test("a bad weight gives its message beside the weights", async () => {
     const page = await open(write("weights.csv", "w,x,y\n1,1,1\n-1,2,3\n1,3,2\n2,4,5\n"));
     await page.getByLabel("Weights").selectOption("w");
-    await textOf(page, "weights-error").toBe(messageFor("weights.csv --weights w"));
+    await textOf(page, "#field-weights + #model-error").toBe(messageFor("weights.csv --weights w"));
   });
 
   test("an ambiguous file offers the option that settles it", async () => {
     const page = await open(
       write("dates.csv", "day,y\n01/02/2020,1\n02/02/2020,3\n03/02/2020,2\n04/02/2020,5\n"),
     );
-    await textOf(page, "data-error").toBe(messageFor("dates.csv"));
+    await textOf(page, "#data-error").toBe(messageFor("dates.csv").replace("--date-order", "“Date order”"));
     expect(await page.getByLabel("Date order").getAttribute("aria-invalid")).toBe("true");
     await page.getByLabel("Date order").selectOption("Day first");
     await slopeOf(page).toBe("1.1");
@@ -224,10 +239,43 @@ describe("errors", () => {
 
   test("a bad cell can be declared missing", async () => {
     const page = await open(write("typo.csv", `${SMALL}12o3,9\n`));
-    await textOf(page, "data-error").toMatch(/line 6, column "x".*12o3/);
+    await textOf(page, "#data-error").toMatch(/line 6, column "x".*12o3/);
     await page.getByLabel("Text that means missing").fill("12o3");
-    await page.getByRole("button", { name: "Read again" }).click();
+    await page.keyboard.press("Enter");
     await slopeOf(page).toBe("1.1");
+  });
+
+  test("a file that was corrected is chosen again, and keeps its fields", async () => {
+    const page = await open(write("mended.csv", `${SMALL}12o3,9\n`));
+    await textOf(page, "#data-error").toContain("12o3");
+    await page.getByLabel("Confidence level").selectOption("90%");
+    await textOf(page, "#data-error").toContain("12o3");
+    const file = write("mended.csv", SMALL);
+    await press(page, "Read again");
+    await textOf(page, "#data-error").toMatch(/has changed.*Choose it again/);
+    const [chooser] = await Promise.all([
+      page.waitForEvent("filechooser"),
+      press(page, "Choose the file again"),
+    ]);
+    await chooser.setFiles(file);
+    await tableOf(page).toEqual(fitted("mended.csv --level 0.9"));
+  });
+
+  test("on a phone, a message comes into view wherever its cause is", async () => {
+    const page = await open(write("late.csv", "x,z,y\n1,1,1\n2,4,3\n3,12o3,2\n4,2,5\n5,8,5\n"), {
+      viewport: { width: 390, height: 500 },
+    });
+    await typeFormula(page, "y ~ x");
+    await slopeOf(page).toBe("1");
+    await page.getByText("More options").click();
+    await page.getByLabel("Only rows where").fill("z > 0");
+    await page.keyboard.press("Enter");
+    await textOf(page, "#data-error").toContain("“Text that means missing”");
+    expect(await isInView(page, "#data-error")).toBe(true);
+    await page.getByLabel("Only rows where").fill("w > 0");
+    await page.keyboard.press("Enter");
+    await textOf(page, "#field-subset + #model-error").toContain('"w"');
+    expect(await isInView(page, "#model-error")).toBe(true);
   });
 });
 
@@ -236,12 +284,12 @@ describe("names stay text", () => {
     const [name, level] = ["<img src=x onerror=alert(1) class=stray>", "</text><b class=stray>&amp;"];
     const rows = [3, 1, 4, 1, 5, 9].map((y, row) => `${row},${row % 2 ? level : "0a"},${y}`);
     const page = await open(write("<i class=stray>.csv", `${name},<u class=stray>,y\n${rows.join("\n")}\n`));
-    await eventually(() => page.locator("#pictures img").count()).toBe(6);
+    await eventually(() => page.locator("#pictures img").count()).toBe(7);
     const terms = (await cellsOf(page, "coefficients")).map(([term]) => term);
     expect(terms[1]).toBe(name);
     expect(await page.textContent("#predict select")).toContain(level);
     await page.getByRole("link", { name: "Learn" }).click();
-    await eventually(() => page.locator("#lesson figure svg").count()).toBe(4);
+    await eventually(() => page.locator("#lesson figure svg").count()).toBe(5);
     expect(await page.locator(".stray").count()).toBe(0);
   });
 
@@ -253,12 +301,12 @@ describe("names stay text", () => {
     const body = "1,5\t1\t1\n2\t1\t3\n3\t1\t2\n-9\t1\t7\n4\t3\t5\n";
     const page = await open(write("-my $HOME's file.tsv", `${header}\n${body}`));
     await page.getByLabel("Weights").selectOption({ index: 2 });
-    await page.getByLabel("Standard errors").selectOption("hc1");
+    await page.getByLabel("Standard errors").selectOption("Robust HC1");
     await page.getByText("Reading options").click();
     await page.getByLabel("Text that means missing").fill("-9\nnot asked");
     await page.getByLabel("Delimiter").selectOption("Tab");
     await page.getByRole("combobox", { name: "First row" }).selectOption("Column names");
-    await textOf(page, "fit-code").toContain("--header");
+    await textOf(page, "#fit-code").toContain("--header");
     const model = loadModel(String(await downloaded(page, "Download model")));
     expect(model).toMatchObject({ n: 4, se: "hc1", weights: weight });
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { reader } from "../output/plot/support.js";
-import { cellsOf, eventually, typeFormula, usePage } from "../support/page.js";
+import { cellsOf, eventually, isInView, press, textOf, typeFormula, usePage } from "../support/page.js";
 import { hasReferenceData, referencePath } from "../support/reference-data.js";
 
 const { open, write, shell } = usePage();
@@ -23,7 +23,6 @@ async function readout(page, column = 1) {
   return (await cellsOf(page, "readout")).map((row) => Number(row[column]));
 }
 
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 const drawings = (page) => Promise.all(CHARTS.map((name) => page.innerHTML(`#${name}-chart`)));
 
 /** Which of the four views an action redraws. */
@@ -33,6 +32,25 @@ async function changedBy(page, action) {
   await readout(page);
   const after = await drawings(page);
   return CHARTS.filter((_, index) => before[index] !== after[index]);
+}
+
+/** The charts whose moving marks reach above their axes, into the legend. */
+function strayMarks(page) {
+  return page.locator("#lesson figure svg:has([aria-label='y-grid'])").evaluateAll((charts) =>
+    charts
+      .filter((svg) => {
+        const title = svg.querySelector("[aria-label='text']").getBBox();
+        const { y, height } = svg.lastElementChild.getBBox();
+        return height > 0 && (y < title.y + title.height + 10 || y + height > svg.viewBox.baseVal.height);
+      })
+      .map((svg) => svg.parentElement.id),
+  );
+}
+
+async function enter(page, selector, text) {
+  await page.locator(selector).fill(text);
+  await page.keyboard.press("Enter");
+  return readout(page);
 }
 
 async function drag(page, id, to) {
@@ -66,8 +84,9 @@ test("an example can be started from the empty view, played, paused and reset", 
   await eventually(() => page.textContent("#step-count")).not.toBe("0");
   await press(page, "Pause");
   const paused = await readout(page);
-  await page.waitForTimeout(600);
-  expect(await readout(page)).toEqual(paused);
+  expect(await page.textContent("#play")).toBe("Play");
+  // At four steps a second or more, a player that ran on would move within these frames.
+  for (let frames = 0; frames < 30; frames += 2) expect(await readout(page)).toEqual(paused);
   expect(await changedBy(page, () => press(page, "Reset"))).toEqual(CHARTS);
   expect((await readout(page)).slice(1)).toEqual([0, 0]);
 });
@@ -103,11 +122,14 @@ test("past the mark the descent diverges and says so; scaling makes the same α 
   await page.locator("#position").press("End");
   await page.locator("#alpha-slider").fill("-0.01");
   expect((await readout(page))[0]).toBeLessThan(first);
-  expect(await page.isVisible("#alpha-error")).toBe(false);
+  expect(await page.textContent("#verdict-name")).toBe("Still going.");
   await page.locator("#alpha-slider").fill("0.3");
   expect((await readout(page))[0]).toBeGreaterThan(1e50);
-  expect(await page.textContent("#alpha-error")).toContain("diverges");
-  expect(await page.locator("#lesson figure svg").count()).toBe(4);
+  expect(await page.textContent("#verdict")).toMatch(/^Diverges.*overshoots/);
+  expect(await page.locator('#lesson [aria-description="Off the chart"]').count()).toBe(3);
+  expect(await page.textContent("#contour-caption")).toContain("θ is off the chart");
+  expect(await strayMarks(page)).toEqual([]);
+  expect(await page.locator("#lesson figure svg").count()).toBe(5);
 
   await page.getByLabel("Scale the predictors").check();
   await page.locator("#alpha").fill("0.05");
@@ -120,14 +142,14 @@ test.each([
   "price ~ poly(area, 2)",
   "log(price) ~ district",
   "price ~ area + I(2 * area) + age",
-])("%s has all four views, on the pair that is chosen", async (formula) => {
+])("%s has every view, on the pair that is chosen", async (formula) => {
   const page = await learn(example("houses.csv"), { formula });
   await page.getByLabel("Scale the predictors").check();
   await page.locator("#across").selectOption({ index: 2 });
   await readout(page);
   expect(await page.textContent("#contour-chart")).toContain("θ₂");
   expect(await changedBy(page, () => page.locator("#position").press("End"))).toEqual(CHARTS);
-  expect(await page.locator("#lesson figure svg").count()).toBe(4);
+  expect(await page.locator("#lesson figure svg").count()).toBe(5);
 });
 
 test("a model of one coefficient descends, and says why it has no map", async () => {
@@ -168,4 +190,157 @@ test("scaled coefficients have the same unit on both axes of the map", async () 
   const valueAt = reader(await page.innerHTML("#contour-chart"));
   const [[left, top], [right, bottom]] = [valueAt([0, 0]), valueAt([100, 100])];
   expect((right - left) / (top - bottom)).toBeCloseTo(1, 1);
+});
+
+test.skipIf(!hasReferenceData)(
+  "the course's second file stalls, says why, and converges once scaled",
+  async () => {
+    const page = await learn(referencePath("course/ex1data2.txt"));
+    await textOf(page, "#verdict").toMatch(/^Still going.*will stall/);
+    await page.locator("#position").press("End");
+    await textOf(page, "#verdict").toMatch(
+      /^Stalled. θ₀ is 2.9\d*, and should reach 89598.*about 2,?[12]\d\d.*Scale the/,
+    );
+    expect(await page.textContent("#cost-caption")).toContain("Flat is not converged");
+
+    await page.getByLabel("Scale the predictors").check();
+    await textOf(page, "#verdict").toMatch(/^Still going.*converges at step/);
+    await page.locator("#position").press("End");
+    await textOf(page, "#verdict-name").toBe("Converged.");
+    expect((await cellsOf(page, "readout"))[2]).toEqual([
+      expect.stringMatching(/^Scaled θ₁/),
+      "110631",
+      "110631",
+    ]);
+    expect((await cellsOf(page, "data-units"))[1].slice(1)).toEqual(["139.21", "139.21", "2000.7", "794.7"]);
+    await page.locator("#learn-predict input").first().fill("1650");
+    await page.locator("#learn-predict input").last().fill("3");
+    await textOf(page, "#learn-predict dd").toBe("293081,293081");
+    await press(page, "Reset");
+    await textOf(page, "#learn-predict dd").toBe("0,293081");
+  },
+);
+
+test("the next step is written out, and the rates are compared", async () => {
+  const page = await learn(write("small.csv", "x,y\n1,1\n2,3\n3,2\n4,5\n"));
+  await enter(page, "#alpha", "0,1");
+  expect(await page.textContent("#next-step")).toBe(
+    "θ₀ := 0 − 0.1 × (-2.75) = 0.275\nθ₁ := 0 − 0.1 × (-8.25) = 0.825",
+  );
+  await press(page, "Step");
+  expect((await readout(page)).slice(1)).toEqual([0.275, 0.825]);
+  expect(await page.textContent("#rates-chart")).toMatch(/α = 0.1 \(fastest\).*α = 0.3 diverges/);
+});
+
+test("a slow run blames α where α is the cause, and the steps that it asks for are needed", async () => {
+  const page = await learn(example("course/ex1data1.txt"));
+  await page.getByLabel("Scale the predictors").check();
+  await enter(page, "#alpha", "0.001");
+  const verdict = await page.textContent("#verdict");
+  expect(verdict).toContain("Raise it");
+  const more = Number(/needs ([\d,]+) or more/.exec(verdict)[1].replaceAll(",", ""));
+  await enter(page, "#steps", "20.000");
+  const arrival = /converges at step ([\d,]+)/
+    .exec(await page.textContent("#verdict"))[1]
+    .replaceAll(",", "");
+  expect(arrival / (400 + more)).toSatisfy((ratio) => ratio >= 1 && ratio < 1.2);
+  await enter(page, "#alpha", /: (.*)/.exec(await page.textContent("#alpha-limit"))[1]);
+  expect(await page.textContent("#verdict")).toMatch(/^(Still going|Stalled).*Lower it/);
+});
+
+test("α takes any number, moves by a share with the arrow keys, and refuses other text", async () => {
+  const page = await learn(example("course/ex1data1.txt"));
+  await enter(page, "#alpha", "0.008");
+  await page.keyboard.press("ArrowUp");
+  expect(await page.inputValue("#alpha")).toBe("0.01");
+  await enter(page, "#alpha", "fast");
+  expect(await page.textContent("#entry-error")).toContain("α is still 0.01");
+  await enter(page, "#alpha", "1e308");
+  await press(page, "Step");
+  await textOf(page, "#verdict-name").toBe("Diverges.");
+  expect(await page.locator("#lesson figure svg").count()).toBe(5);
+});
+
+test("a drag moves only the two coefficients on the axes, and the fields show the start", async () => {
+  const page = await learn(example("course/ex1data2.txt"));
+  await drag(page, "#contour-chart", { x: 150, y: 150 });
+  const [, ...theta] = await readout(page);
+  expect(theta.map((value) => value !== 0)).toEqual([true, true, false]);
+  const fields = await page
+    .locator("#start input")
+    .evaluateAll((inputs) => inputs.map(({ value }) => Number(value)));
+  expect(fields).toEqual(
+    theta.map((value) => expect.closeTo(value, value ? 3 - Math.log10(Math.abs(value)) : 9)),
+  );
+});
+
+test("another file starts afresh, and its pictures under Analyse are not stretched", async () => {
+  const page = await learn(example("course/ex1data1.txt"));
+  await page.getByLabel("Scale the predictors").check();
+  await enter(page, "#steps", "7");
+  await press(page, "Synthetic example: Course 2");
+  await textOf(page, "#learn-formula").toBe("price ~ area + bedrooms");
+  expect([await page.isChecked("#scale"), await page.inputValue("#steps")]).toEqual([false, "1500"]);
+  await page.getByRole("link", { name: "Analyse" }).click();
+  const stretch = await page
+    .locator("#pictures img")
+    .first()
+    .evaluate((image) => image.width / image.naturalWidth);
+  expect(stretch).toBeCloseTo(1, 1);
+});
+
+test("a model with absorbed effects says why it has no descent", async () => {
+  const page = await open(example("houses.csv"));
+  await typeFormula(page, "price ~ area | district");
+  await page.getByRole("link", { name: "Learn" }).click();
+  await textOf(page, "#no-descent").toContain("absorbed effects");
+});
+
+test("on a phone, scrolling across the map leaves the run, and a tap or a sideways drag moves θ", async () => {
+  const page = await learn(example("course/ex1data1.txt"), {
+    viewport: { width: 390, height: 844 },
+    hasTouch: true,
+    isMobile: true,
+    locale: "de-DE",
+  });
+  const screen = await page.context().newCDPSession(page);
+  const swipe = async (right, down) => {
+    await page.locator("#contour-chart").evaluate((node) => node.scrollIntoView());
+    const touch = (type, share) =>
+      screen.send("Input.dispatchTouchEvent", {
+        type,
+        touchPoints: type === "touchEnd" ? [] : [{ x: 150 + share * right, y: 250 + share * down }],
+      });
+    const top = await page.evaluate(() => scrollY);
+    await touch("touchStart", 0);
+    for (let step = 1; step <= 10; step++) await touch("touchMove", step / 10);
+    await touch("touchEnd");
+    return top;
+  };
+  await page.locator("#position").press("End");
+  const end = await readout(page);
+  const top = await swipe(4, -150);
+  await eventually(() => page.evaluate(() => scrollY)).toBeGreaterThan(top);
+  expect(await readout(page)).toEqual(end);
+
+  await page.locator("#contour-chart").tap({ position: { x: 100, y: 150 } });
+  await textOf(page, "#step-count").toBe("0");
+  const [, tapped] = await readout(page);
+  await swipe(120, 10);
+  await eventually(async () => (await readout(page))[1]).toBeGreaterThan(tapped);
+});
+
+test.each([
+  [390, 844],
+  [1024, 640],
+  [1366, 700],
+])("at %i by %i the controls and the verdict stay in view of each chart", async (width, height) => {
+  const page = await learn(example("course/ex1data2.txt"), { viewport: { width, height } });
+  await page.locator("#position").press("End");
+  await textOf(page, "#verdict-name").toBe("Stalled.");
+  for (const chart of [...CHARTS, "rates"]) {
+    await page.locator(`#${chart}-chart`).evaluate((node) => node.scrollIntoView());
+    for (const id of ["play", "position", "alpha", "scale", "verdict", `${chart}-chart`])
+      expect(await isInView(page, `#${id}`), `${id} beside ${chart}`).toBe(true);
+  }
 });

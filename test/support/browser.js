@@ -9,14 +9,20 @@ import { chromium } from "playwright-core";
 
 export const CLI = fileURLToPath(new URL("../../dist/cli.cjs", import.meta.url));
 
-/** Starts the browser that CHROMIUM names, or else the one on PATH. */
-export function launchBrowser() {
-  const executablePath =
-    process.env.CHROMIUM ??
+/** The program that an environment variable names, or else the first of `names` on PATH. */
+export function findProgram(variable, names) {
+  const path =
+    process.env[variable] ??
     process.env.PATH.split(delimiter)
-      .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)))
+      .flatMap((folder) => names.map((name) => join(folder, name)))
       .find(existsSync);
-  if (!executablePath) throw new Error("Put chromium on PATH, or give its path in the variable CHROMIUM.");
+  if (path) return path;
+  throw new Error(`Put ${names[0]} on PATH, or give its path in the variable ${variable}.`);
+}
+
+/** Starts Chromium. */
+export function launchBrowser() {
+  const executablePath = findProgram("CHROMIUM", ["chromium", "chromium-browser"]);
   const args = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"];
   return chromium.launch({ executablePath, args });
 }

@@ -1,7 +1,8 @@
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import { CLI, launchBrowser, openPage, startPageServer } from "./browser.js";
 
@@ -72,4 +73,26 @@ export function printedCells(text) {
 export async function typeFormula(page, formula) {
   await page.getByLabel("Formula", { exact: true }).fill(formula);
   await page.keyboard.press("Enter");
+}
+
+export const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+export const tableOf = (page, id = "coefficients") => eventually(() => cellsOf(page, id));
+export const slopeOf = (page) => eventually(async () => (await cellsOf(page, "coefficients"))[1]?.[1]);
+
+/** The text of what a selector finds, or "" while it is hidden. */
+export const textOf = (page, selector) =>
+  eventually(() => page.locator(`${selector}:visible`).allTextContents().then(String));
+
+export async function downloaded(page, name) {
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
+  return readFileSync(await download.path());
+}
+
+/** Whether the whole of an element is on the screen. */
+export function isInView(page, selector) {
+  return page.locator(selector).evaluate((node) => {
+    const { top, bottom, height } = node.getBoundingClientRect();
+    return height > 0 && top >= -1 && bottom <= innerHeight + 1;
+  });
 }

@@ -1,6 +1,7 @@
 import type { PlotKind } from "leastsq/plot";
 import { byId, download, element, messageOf, onWidthChange, smallButton } from "../shared/dom.ts";
-import { onThemeChange, pictureOptions } from "../shared/theme.ts";
+import { pictureOptions } from "../shared/theme.ts";
+import { follow, state } from "../state.ts";
 import { WorkerClient } from "../work/client.ts";
 import type { SavedAnalysis } from "../work/protocol.ts";
 
@@ -8,6 +9,9 @@ import type { SavedAnalysis } from "../work/protocol.ts";
 const NAMES: Partial<Record<PlotKind, string>> = {
   fit: "The fit",
   coefficients: "Coefficients",
+  effect: "The effect of the first predictor",
+  events: "Effects by period",
+  path: "The path of the penalty",
   residuals: "Residuals against fitted values",
   qq: "Normal Q–Q",
   scale: "Scale and location",
@@ -18,31 +22,45 @@ const NAMES: Partial<Record<PlotKind, string>> = {
 export const painter = new WorkerClient();
 
 const holder = byId("pictures");
-let shown: { analysis: SavedAnalysis; frames: { kind: PlotKind; frame: HTMLElement }[] } | undefined;
+let frames: { kind: PlotKind; frame: HTMLElement }[] = [];
+/** The analysis that the frames are for. */
+let framed: SavedAnalysis | undefined;
 /** Counts the rounds of drawing, so that one that is out of date stops. */
 let round = 0;
 
-export function outdatePictures(): void {
-  round++;
-  shown = undefined;
-  holder.inert = true;
-}
-
-export async function showPictures(analysis: SavedAnalysis): Promise<void> {
+/** Pictures are drawn to the width of their frames, so they wait until the view is shown. */
+async function draw(): Promise<void> {
   const mine = ++round;
+  const analysis = state.fit?.analysis;
+  // The pictures of the last fit keep their place, greyed out, while the next are on their way.
+  holder.inert = analysis !== framed;
+  if (!analysis && !(state.fit?.model && state.activity)) setFrames(undefined, []);
+  if (!analysis || state.view !== "analyse") return;
   try {
     const kinds = await painter.call("kinds", { analysis });
     if (mine !== round) return;
-    holder.replaceChildren();
-    holder.inert = false;
-    const frames = (Object.keys(NAMES) as PlotKind[])
-      .filter((kind) => kinds.includes(kind))
-      .map((kind) => ({ kind, frame: addFigure(analysis, kind) }));
-    shown = { analysis, frames };
-    await drawAll();
+    if (analysis !== framed) setFrames(analysis, kinds);
+    for (const { kind, frame } of frames) {
+      const picture = await painter
+        .call("picture", { analysis, kind, options: pictureOptions(frame) })
+        .then((svg) => imageOf(svgBlob(svg), NAMES[kind]))
+        .catch(errorNote);
+      if (mine !== round) return;
+      frame.replaceChildren(picture);
+    }
   } catch (error) {
-    if (mine === round) holder.replaceChildren(errorNote(error));
+    if (mine !== round) return;
+    setFrames(undefined, []);
+    holder.append(errorNote(error));
   }
+}
+
+function setFrames(analysis: SavedAnalysis | undefined, kinds: readonly PlotKind[]): void {
+  holder.replaceChildren();
+  holder.inert = false;
+  framed = analysis;
+  const shown = (Object.keys(NAMES) as PlotKind[]).filter((kind) => kinds.includes(kind));
+  frames = analysis ? shown.map((kind) => ({ kind, frame: addFigure(analysis, kind) })) : [];
 }
 
 function addFigure(analysis: SavedAnalysis, kind: PlotKind): HTMLElement {
@@ -62,20 +80,6 @@ function addFigure(analysis: SavedAnalysis, kind: PlotKind): HTMLElement {
   return frame;
 }
 
-async function drawAll(): Promise<void> {
-  if (!shown) return;
-  const mine = ++round;
-  const { analysis, frames } = shown;
-  for (const { kind, frame } of frames) {
-    const picture = await painter
-      .call("picture", { analysis, kind, options: pictureOptions(frame) })
-      .then((svg) => imageOf(svgBlob(svg), NAMES[kind]))
-      .catch(errorNote);
-    if (mine !== round) return;
-    frame.replaceChildren(picture);
-  }
-}
-
 const svgBlob = (svg: string) => new Blob([svg], { type: "image/svg+xml" });
 const errorNote = (error: unknown) => element("p", { className: "error" }, messageOf(error));
 
@@ -92,5 +96,5 @@ async function toPng(svg: Blob): Promise<Blob> {
   return canvas.convertToBlob();
 }
 
-onThemeChange(drawAll);
-onWidthChange(holder, drawAll);
+follow(({ fit, activity, view, isDark }) => [fit, !fit?.analysis && activity, view, isDark], draw);
+onWidthChange(byId("results"), draw);

@@ -1,51 +1,75 @@
-import type { Model } from "leastsq";
+// The result, which is greyed out and cannot be used while any field differs from what was fitted.
+import { describeFiles, isCurrent } from "../form/request.ts";
 import { codeView } from "../shared/code-view.ts";
-import { byId, download, messageOf, showError } from "../shared/dom.ts";
-import type { FitRequest, SavedAnalysis } from "../work/protocol.ts";
-import { outdatePictures, painter, showPictures } from "./pictures.ts";
-import { showPredictor } from "./predict.ts";
-import { showTable } from "./table.ts";
+import { byId, download, messageOf, setText, showError } from "../shared/dom.ts";
+import { PredictionForm } from "../shared/prediction-form.ts";
+import { type Fit, follow, type State } from "../state.ts";
+import { run } from "../work/run.ts";
+import { painter } from "./pictures.ts";
+import { predictionFigures } from "./prediction.ts";
+import { showGroups, showModel } from "./table.ts";
 
 const results = byId("results");
-const reportButton = byId<HTMLButtonElement>("save-report");
 const showCode = codeView(byId("fit-code"));
+const prediction = new PredictionForm(byId("predict"));
 
-/** Greys the results out until the next ones come, so that the page keeps its place. */
-export function outdateResults(): void {
-  results.inert = true;
-  reportButton.disabled = true;
-  showError(byId("report-error"), "");
-  outdatePictures();
+/** Why the result is not the whole answer to the fields, when no work is in hand to make it so. */
+function noticeOf(state: State): string {
+  const { fit, activity, failure } = state;
+  if (activity || failure) return "";
+  if (!fit) return "The fit was cancelled.";
+  if (!isCurrent(state)) return "The fields differ from what was fitted, so this result is out of date.";
+  return fit.analysis || fit.groups
+    ? ""
+    : "The second pass was cancelled. The pictures, effects and report need it.";
 }
 
-/** A result never stays beside a model or a file that it is not of. */
-export function clearResults(): void {
-  results.hidden = true;
-  byId("no-result").hidden = false;
-  byId("pictures").replaceChildren();
-}
-
-/** What needs only the model. */
-export function showModel(model: Model, request: FitRequest): void {
-  showTable(model);
-  showPredictor(model);
-  showCode(request);
-  byId("save-model").onclick = () =>
-    download("model.json", new Blob([JSON.stringify(model)], { type: "application/json" }));
-  results.inert = false;
-  results.hidden = false;
-  byId("no-result").hidden = true;
-}
-
-/** What needs the rows too. */
-export function showAnalysis(analysis: SavedAnalysis): void {
-  showPictures(analysis);
-  reportButton.disabled = false;
-  reportButton.onclick = async () => {
+function offerDownloads({ model, analysis, groups, request }: Fit): void {
+  const report = byId<HTMLButtonElement>("save-report");
+  report.disabled = !analysis;
+  report.onclick = async () => {
+    if (!analysis) return;
     try {
-      download("report.html", new Blob([await painter.call("report", { analysis })], { type: "text/html" }));
+      const html = await painter.call("report", { analysis, data: describeFiles(request.files) });
+      download("report.html", new Blob([html], { type: "text/html" }));
     } catch (error) {
       showError(byId("report-error"), messageOf(error));
     }
   };
+  showError(byId("report-error"), "");
+  byId("save-model").onclick = () =>
+    download("model.json", new Blob([JSON.stringify(model)], { type: "application/json" }));
+  byId("save-groups").onclick = () => groups && download("groups.csv", groups.csv);
 }
+
+byId("refit").onclick = () => run();
+
+follow(
+  ({ fit }) => [fit],
+  (fit) => {
+    results.hidden = !fit;
+    if (!fit) return;
+    const { model, groups, request } = fit;
+    results.classList.toggle("grouped", groups !== undefined);
+    if (groups) showGroups(groups, request.options);
+    if (model) {
+      showModel(model);
+      prediction.show(model, (row) => predictionFigures(model, row));
+    }
+    showCode(request);
+    offerDownloads(fit);
+  },
+);
+
+follow(
+  (state) => [isCurrent(state), noticeOf(state), state.fit !== undefined, state.failure !== undefined],
+  (current, notice, hasFit, hasFailed) => {
+    results.inert = !current;
+    byId("notice").hidden = !notice;
+    setText(byId("notice-text"), notice);
+    byId("no-result").hidden = hasFit;
+    byId("no-result").textContent = hasFailed
+      ? "There is no fit. The message in red says why."
+      : "The fit will appear here.";
+  },
+);

@@ -7,26 +7,41 @@ const ARROWS: Readonly<Record<string, Point>> = {
   ArrowDown: [0, 1],
 };
 
+/** How far a finger must go sideways, in pixels, before it is dragging and not scrolling. */
+const SLOP = 10;
+
 /**
- * Makes an element answer to drags and to the arrow keys, in pixels from its top left corner. `by` is the
- * movement since the last call. A key has no place, so it gives no `at`.
+ * Makes an element answer to drags, taps and the arrow keys, in pixels from its top left corner. `by` is the
+ * movement since the last call. A key has no place, so it gives no `at`. A finger that starts up or down scrolls
+ * the page, and is not reported.
  */
 export function onDrag(node: HTMLElement, listener: (by: Point, at?: Point) => void): void {
   let last: Point = [0, 0];
-  const follow = ({ clientX, clientY, type }: PointerEvent) => {
+  let isDragging = false;
+  const placeOf = ({ clientX, clientY }: PointerEvent): Point => {
     const { left, top } = node.getBoundingClientRect();
-    const at: Point = [clientX - left, clientY - top];
-    listener(type === "pointerdown" ? [0, 0] : [at[0] - last[0], at[1] - last[1]], at);
-    last = at;
+    return [clientX - left, clientY - top];
   };
   node.tabIndex = 0;
   node.onpointerdown = (event) => {
     if (event.button !== 0) return;
     node.setPointerCapture(event.pointerId);
-    follow(event);
+    last = placeOf(event);
+    isDragging = event.pointerType !== "touch";
+    if (isDragging) listener([0, 0], last);
   };
   node.onpointermove = (event) => {
-    if (node.hasPointerCapture(event.pointerId)) follow(event);
+    if (!node.hasPointerCapture(event.pointerId)) return;
+    const at = placeOf(event);
+    const by: Point = [at[0] - last[0], at[1] - last[1]];
+    isDragging ||= Math.abs(by[0]) > Math.max(SLOP, Math.abs(by[1]));
+    if (!isDragging) return;
+    listener(by, at);
+    last = at;
+  };
+  // A scroll ends with pointercancel, so this is a tap.
+  node.onpointerup = (event) => {
+    if (!isDragging && event.pointerType === "touch") listener([0, 0], last);
   };
   node.onkeydown = (event) => {
     const arrow = ARROWS[event.key];

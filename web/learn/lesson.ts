@@ -1,11 +1,20 @@
-import { type Analysis, formatNumber } from "leastsq";
+// The Learn view. It has one run, which its controls replace and every chart and figure follows.
+import { type Analysis, fit, formatNumber, type Model } from "leastsq";
+import { isCurrent } from "../form/request.ts";
 import { codeView } from "../shared/code-view.ts";
-import { byId, element, onWidthChange, showError, table } from "../shared/dom.ts";
-import { onThemeChange } from "../shared/theme.ts";
+import { byId, element, messageOf, onWidthChange, setText, showError } from "../shared/dom.ts";
+import { formatCount, readNumber, whyNoNumber } from "../shared/numbers.ts";
+import { type Fit, follow } from "../state.ts";
 import type { FitRequest } from "../work/protocol.ts";
+import { thetaName } from "./notation.ts";
 import { Player } from "./player.ts";
-import { makeRun, type Run, usualAlpha } from "./run.ts";
+import { showReadout } from "./readout.ts";
+import { type Course, MOST_STEPS, makeRun, type Run, usualRun } from "./run.ts";
+import { verdictOn } from "./verdict.ts";
 import { forgetAxes, onThetaDrag, showScene } from "./views.ts";
+
+/** What an arrow key multiplies or divides α by. */
+const ALPHA_STEP = 1.25;
 
 const lesson = byId("lesson");
 const [alpha, slider, steps, scale] = ["alpha", "alpha-slider", "steps", "scale"].map(byId<HTMLInputElement>);
@@ -13,88 +22,73 @@ const axes = ["across", "up"].map(byId<HTMLSelectElement>);
 const showCode = codeView(byId("descent-code"));
 const player = new Player(redraw);
 
+let begun: Fit | undefined;
 let analysis: Analysis;
 let request: FitRequest;
 let run: Run;
+let starts: HTMLInputElement[] = [];
 let drawPending = false;
 
-/** Shows the descent of a fitted model. It stays where it was if the model is the same. */
-export function showLesson(fitted: Analysis, fittedBy: FitRequest): void {
-  if (fitted !== analysis) {
-    [analysis, request] = [fitted, fittedBy];
-    byId("learn-formula").textContent = analysis.model.formula;
-    player.goTo(0);
-    setScale();
-    const { terms } = run.cost;
-    for (const [side, select] of axes.entries()) {
-      select.replaceChildren(...terms.map((term, index) => new Option(term, String(index))));
-      select.selectedIndex = side;
-    }
-    byId("axes").hidden = terms.length <= 2;
-    offerStart();
+/** Nothing carries over from the last model. */
+function begin(fitted: Fit): void {
+  if (!fitted.model || !fitted.analysis)
+    throw new Error("The descent follows one model. Clear “One fit for each” under Analyse.");
+  const cost = fitted.model.costFunction({ scale: "none" });
+  analysis = { model: fitted.model, sample: fitted.analysis.sample };
+  request = fitted.request;
+  byId("learn-formula").textContent =
+    fitted.model.formula + (fitted.model.penalty ? ", without the penalty" : "");
+  for (const [side, select] of axes.entries()) {
+    select.replaceChildren(
+      ...cost.terms.map((term, index) => new Option(`${thetaName(index)} ${term}`, String(index))),
+    );
+    select.selectedIndex = side;
   }
-  lesson.hidden = false;
-  redrawAxes();
+  byId("axes").hidden = cost.terms.length <= 2;
+  starts = cost.terms.map((_, index) => startField(index));
+  byId("start").replaceChildren(
+    ...starts.map((input, index) => element("label", {}, `Start ${thetaName(index)}`, input)),
+  );
+  player.goTo(0);
+  setRun(usualRun(cost));
+  begun = fitted;
 }
 
-/** Neither θ nor α means the same on another scale, so both start afresh. */
-function setScale(): void {
-  const cost = analysis.model.costFunction({ scale: scale.checked ? "std" : "none" });
-  const zeros = cost.terms.map(() => 0);
-  setRun(makeRun(cost, zeros, usualAlpha(cost), run?.steps ?? steps.valueAsNumber));
+function change(changes: Partial<Course>): void {
+  setRun(makeRun({ ...run, ...changes }));
 }
 
-function change({ start = run.path[0], alpha = run.alpha, steps = run.steps }): void {
-  setRun(makeRun(run.cost, start, alpha, steps));
-}
-
+/** Every control is set from the run, so none can show a value that is not in force. */
 function setRun(next: Run): void {
   run = next;
-  const limit = formatNumber(run.cost.maxAlpha, 4);
-  setNumber(alpha, run.alpha);
-  setNumber(steps, run.steps);
-  slider.valueAsNumber = Math.log10(run.alpha / run.cost.maxAlpha);
+  const { cost } = run;
+  for (const [input, value] of [
+    [alpha, run.alpha],
+    [steps, run.steps],
+    ...starts.map((input, index) => [input, run.start[index]] as const),
+  ] as const) {
+    input.value = String(value);
+    input.ariaInvalid = "false";
+  }
+  scale.checked = cost.scale !== "none";
+  slider.valueAsNumber = Math.log10(run.alpha) - Math.log10(Math.min(cost.maxAlpha, Number.MAX_VALUE));
   slider.ariaValueText = String(run.alpha);
-  byId("alpha-limit").textContent = `Largest stable α, at the mark: ${limit}`;
-  showError(
-    byId("alpha-error"),
-    run.diverged ? `The descent diverges: α must be under ${limit}.` : "",
-    alpha,
-  );
-  showError(byId("steps-error"), "", steps);
+  byId("alpha-limit").textContent = `Largest stable α, at the mark: ${formatNumber(cost.stableAlpha)}`;
+  for (const id of ["entry-error", "start-error"]) showError(byId(id), "");
   player.setLast(run.path.length - 1);
 }
 
-/** Leaves the text alone where it already means the value, so as not to disturb typing. */
-function setNumber(input: HTMLInputElement, value: number): void {
-  if (input.valueAsNumber !== value) input.valueAsNumber = value;
-}
-
-/** The positions in θ of the terms on the axes. */
-function shownTerms(): number[] {
-  return axes.map(({ selectedIndex }) => selectedIndex).filter((index) => index >= 0);
-}
-
-function nameOf(index: number): string {
-  return `θ${String(index).replace(/\d/g, (digit) => "₀₁₂₃₄₅₆₇₈₉"[Number(digit)])}`;
-}
-
-/** A figure that fits a narrow column. */
-function brief(value: number): string {
-  const text = formatNumber(value, 5);
-  return Math.abs(value) >= 1e7 || text.length > 9 ? value.toExponential(3).replace("+", "") : text;
-}
-
-function offerStart(): void {
-  const labels = shownTerms().map((index) => {
-    const input = element("input", { type: "number", step: "any", name: String(index) });
-    input.onchange = () => {
-      if (input.value !== "") change({ start: run.path[0].with(index, input.valueAsNumber) });
-      redrawAxes();
-    };
-    return element("label", {}, `Start ${nameOf(index)}`, input);
-  });
-  byId("start").replaceChildren(...labels);
+function startField(index: number): HTMLInputElement {
+  const input = element("input", { spellcheck: false });
+  input.onchange = () => {
+    const start = run.start.with(index, readNumber(input.value));
+    const refuse = (message: string) => showError(byId("start-error"), message, input);
+    if (Number.isNaN(start[index])) return refuse(whyNoNumber(input.value));
+    if (!(run.cost.cost(start) < 1e200)) return refuse("That is too far away for its cost to be worked out.");
+    change({ start });
+    redrawAxes();
+  };
+  return input;
 }
 
 function redrawAxes(): void {
@@ -114,47 +108,73 @@ function redraw(): void {
 }
 
 function draw(): void {
-  const { cost, path, costHistory } = run;
   const { step } = player;
-  const [across, up] = shownTerms().map((index) => cost.terms[index]);
-  showScene({ analysis, run, step, terms: up === undefined ? undefined : [across, up] });
+  const { cost } = run;
+  const verdict = verdictOn(run, step);
+  byId("verdict").dataset.name = verdict.name;
+  setText(byId("verdict-name"), `${verdict.name}.`);
+  setText(byId("verdict-reason"), verdict.reason);
 
-  const rows = cost.terms.map((term, index) => [
-    `${nameOf(index)} ${term}`,
-    brief(path[step][index]),
-    brief(cost.optimum[index]),
-  ]);
-  const costs = ["Cost J", brief(costHistory[step]), brief(cost.minimum)];
-  byId("readout").replaceChildren(table(["Value", "Now", "Exact"], [costs, ...rows]));
-  for (const input of byId("start").querySelectorAll("input")) {
-    if (input !== document.activeElement) setNumber(input, path[0][Number(input.name)]);
-  }
+  const { summary } = analysis.model;
+  // A descent of no steps is the model at that θ.
+  const trialAt = (theta: readonly number[]): Model =>
+    fit(summary, { theta, iterations: 0, scale: cost.scale });
+  const [across, up] = axes.map(({ selectedIndex }) => selectedIndex);
+  const scene = { analysis, run, step, verdict, trialAt, pair: up < 0 ? undefined : ([across, up] as const) };
+  showScene(scene);
+  showReadout(scene);
 
-  const theta = path[0].some((value) => value !== 0) ? path[0] : undefined;
-  const descent = { method: "descent", scale: cost.scale, alpha: run.alpha, iterations: run.steps } as const;
-  showCode({ ...request, options: { weights: request.options.weights, ...descent, theta } });
+  const { weights, frequency, subset, time, panel } = request.options;
+  const theta = run.start.some((value) => value !== 0) ? run.start : undefined;
+  const descent = {
+    method: "descent",
+    scale: cost.scale,
+    alpha: run.alpha,
+    iterations: run.steps,
+    theta,
+  } as const;
+  showCode({ ...request, options: { weights, frequency, subset, time, panel, ...descent } });
 }
 
-function restart(start: number[]): void {
+function restart(start: readonly number[]): void {
   player.goTo(0);
   change({ start });
 }
 
 alpha.onchange = () => {
-  if (alpha.valueAsNumber > 0) change({ alpha: alpha.valueAsNumber });
-  else showError(byId("alpha-error"), "α must be a number above 0.", alpha);
+  const value = readNumber(alpha.value);
+  if (value > 0) return change({ alpha: value });
+  const remedy = Number.isNaN(value) ? whyNoNumber(alpha.value) : "Give a number above 0.";
+  showError(byId("entry-error"), `α is still ${formatNumber(run.alpha)}. ${remedy}`, alpha);
+};
+alpha.onkeydown = (event) => {
+  const power = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+  if (!power) return;
+  event.preventDefault();
+  const value = Number(((readNumber(alpha.value) || run.alpha) * ALPHA_STEP ** power).toPrecision(2));
+  if (value > 0 && value < Infinity) change({ alpha: value });
 };
 slider.oninput = () => {
   const position = slider.value;
-  change({ alpha: Number((run.cost.maxAlpha * 10 ** Number(position)).toPrecision(3)) });
+  const { stableAlpha } = run.cost;
+  // The mark itself is stable, which rounding to three digits might undo.
+  change({
+    alpha:
+      Number(position) === 0 ? stableAlpha : Number((stableAlpha * 10 ** Number(position)).toPrecision(3)),
+  });
   slider.value = position;
 };
 steps.onchange = () => {
-  if (steps.validity.valid) change({ steps: steps.valueAsNumber });
-  else showError(byId("steps-error"), "Give a whole number from 1 to 100,000.", steps);
+  // A count has no decimals, so either mark can only part the thousands.
+  const count = Number(steps.value.replace(/[,. ](?=\d{3}\b)/g, ""));
+  if (Number.isInteger(count) && count >= 1 && count <= MOST_STEPS) return change({ steps: count });
+  const message = `The run still has ${formatCount(run.steps)} steps. Give a whole number from 1 to ${formatCount(MOST_STEPS)}.`;
+  showError(byId("entry-error"), message, steps);
 };
+// Neither θ nor α means the same on another scale, so the run starts afresh.
 scale.onchange = () => {
-  setScale();
+  player.goTo(0);
+  setRun(usualRun(analysis.model.costFunction({ scale: scale.checked ? "std" : "none" })));
   redrawAxes();
 };
 for (const [side, select] of axes.entries()) {
@@ -162,12 +182,26 @@ for (const [side, select] of axes.entries()) {
     const other = axes[1 - side];
     if (other.selectedIndex === select.selectedIndex)
       other.selectedIndex = select.selectedIndex === 0 ? 1 : 0;
-    offerStart();
     redrawAxes();
   };
 }
 byId("reset").onclick = () => restart(run.cost.terms.map(() => 0));
-// Six digits are finer than a pixel, and keep the shown command short.
-onThetaDrag((theta) => restart(theta.map((value) => Number(value.toPrecision(6)))));
-onThemeChange(redrawAxes);
+onThetaDrag(restart);
 onWidthChange(lesson, redrawAxes);
+
+follow(
+  (state) => [isCurrent(state) ? state.fit : undefined, state.view, state.isDark],
+  (fitted, view) => {
+    const isReady = view === "learn" && fitted !== undefined && Boolean(fitted.analysis ?? fitted.groups);
+    let refusal = "";
+    try {
+      if (isReady && fitted !== begun) begin(fitted);
+    } catch (error) {
+      refusal = messageOf(error);
+    }
+    showError(byId("no-descent"), refusal);
+    lesson.hidden = !isReady || refusal !== "";
+    byId("no-model").hidden = !lesson.hidden;
+    redrawAxes();
+  },
+);

@@ -1,4 +1,5 @@
 import { byId } from "../shared/dom.ts";
+import { formatCount } from "../shared/numbers.ts";
 
 /** Steps a second at the start. The pace then grows with the step, since θ moves most in the first ones. */
 const FIRST_PACE = 4;
@@ -56,7 +57,7 @@ export class Player {
   #moveTo(step: number): void {
     this.step = Math.min(step, this.#last);
     this.#slider.value = String(this.step);
-    byId("step-count").textContent = this.step.toLocaleString("en-US");
+    byId("step-count").textContent = formatCount(this.step);
     this.onMove();
   }
 }

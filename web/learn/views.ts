@@ -1,4 +1,4 @@
-import { type Analysis, type CostFunction, fit } from "leastsq";
+import { type Analysis, type CostFunction, formatNumber, type Model } from "leastsq";
 import {
   type Chart,
   type ContourChart,
@@ -8,22 +8,27 @@ import {
   type FitState,
   fitChart,
   type PictureOptions,
+  ratesChart,
   type SliceState,
   type SurfaceState,
   surfaceChart,
 } from "leastsq/charts";
-import { byId, element, messageOf } from "../shared/dom.ts";
+import { byId, element, messageOf, setText } from "../shared/dom.ts";
 import { pictureOptions } from "../shared/theme.ts";
 import { onDrag } from "./drag.ts";
-import type { Run } from "./run.ts";
+import { type Run, ratesToCompare } from "./run.ts";
+import type { Verdict } from "./verdict.ts";
 
-/** What the four views show. */
+/** What the views show. */
 export interface Scene {
   readonly analysis: Analysis;
   readonly run: Run;
   readonly step: number;
-  /** The terms on the axes of the map and the surface. */
-  readonly terms?: readonly [string, string];
+  readonly verdict: Verdict;
+  /** The positions in θ of the coefficients on the axes of the map and the surface. */
+  readonly pair?: readonly [number, number];
+  /** The model at a θ. */
+  trialAt(theta: readonly number[]): Model;
 }
 
 const DEGREES_A_PIXEL = 0.5;
@@ -67,6 +72,7 @@ const line = new View<FitState>("line-chart");
 const contour = new View<SliceState>("contour-chart");
 const surface = new View<SurfaceState>("surface-chart");
 const curve = new View<CostState>("cost-chart");
+const rates = new View<object>("rates-chart");
 
 let shown: Scene | undefined;
 /** The run that the axes of the cost curve were drawn for. */
@@ -76,14 +82,15 @@ let angles = { azimuth: 35, elevation: 28 };
 
 /** Has the next frame draw new axes. */
 export function forgetAxes(): void {
-  for (const view of [line, contour, surface, curve]) view.forget();
+  for (const view of [line, contour, surface, curve, rates]) view.forget();
   shown = undefined;
   map = undefined;
 }
 
 export function showScene(scene: Scene): void {
-  const { analysis, run, step, terms } = scene;
+  const { analysis, run, step, pair, trialAt } = scene;
   const { cost, costHistory } = run;
+  const terms = pair && ([cost.terms[pair[0]], cost.terms[pair[1]]] as const);
   const theta = run.path[step];
   // The axes are set by one point, so that they stay still while the path grows or flies off.
   const zeros = theta.map(() => 0);
@@ -97,8 +104,7 @@ export function showScene(scene: Scene): void {
   shown = scene;
 
   line.show(
-    // A descent of no steps is the model at this θ.
-    () => ({ trial: fit(analysis.model.summary, { theta, iterations: 0, scale: cost.scale }) }),
+    () => ({ trial: trialAt(theta) }),
     (options) => fitChart(analysis, { ...options, title: "The data and the current fit" }),
   );
   contour.show(
@@ -111,7 +117,7 @@ export function showScene(scene: Scene): void {
   surface.show(
     () => ({ ...trail, ...angles }),
     (options) =>
-      surfaceChart(cost, { ...options, ...frame, ...(map && rangesOf(map, cost, terms)), grid: 25 }),
+      surfaceChart(cost, { ...options, ...frame, ...(map && rangesOf(map, cost, pair)), grid: 25 }),
   );
   curve.show(
     () => ({ costHistory, iteration: step }),
@@ -119,6 +125,40 @@ export function showScene(scene: Scene): void {
       curveRun = run;
       return costChart(cost, { ...options, iterations: run.diverged ? undefined : run.steps });
     },
+  );
+  rates.show(
+    () => ({}),
+    (options) => ratesChart(cost, { ...options, alphas: ratesToCompare(cost) }),
+  );
+  showCaptions(scene);
+}
+
+function showCaptions({ run: { cost, costHistory, diverged }, step, verdict, pair }: Scene): void {
+  const hasFlown = diverged && costHistory[step] > 3 * costHistory[0];
+  const beyond = (holder: HTMLElement, what: string) =>
+    holder.querySelector('[aria-description="Off the chart"]') ? ` ◇ ${what} is off the chart.` : "";
+  setText(
+    byId("line-caption"),
+    `Each thin line is a residual at the current θ.${hasFlown ? " The predictions are flying off the chart." : ""}`,
+  );
+  const others =
+    cost.terms.length > 2
+      ? " Only these two change: the others keep their start. The descent moves them all, so this is the shadow of its path."
+      : "";
+  setText(
+    byId("contour-caption"),
+    pair
+      ? `Drag or tap to choose the start. × is the exact solution.${others}${beyond(contour.holder, "θ")}`
+      : "",
+  );
+  const excess = formatNumber(100 * (costHistory[step] / cost.minimum - 1), 2);
+  const stall =
+    verdict.name === "Stalled" && cost.minimum > 0 && Number(excess) < 1e4
+      ? ` Flat is not converged: the cost is still ${excess}% above the minimum.`
+      : "";
+  setText(
+    byId("cost-caption"),
+    `The whole run. The dot is the current step.${stall}${beyond(curve.holder, "The cost")}`,
   );
 }
 
@@ -136,21 +176,26 @@ function fitsAxesOf(run: Run, drawn: Run): boolean {
 }
 
 /** What a map has in view. Its middle is the optimum. */
-function rangesOf(chart: ContourChart, cost: CostFunction, terms: Scene["terms"]) {
+function rangesOf(chart: ContourChart, cost: CostFunction, pair: Scene["pair"]) {
   const corner = chart.thetaAt(chart.width, 0);
-  const [xRange, yRange] = (terms ?? []).map((term) => {
-    const index = cost.terms.indexOf(term);
-    return [2 * cost.optimum[index] - corner[index], corner[index]] as const;
-  });
+  const [xRange, yRange] = (pair ?? []).map(
+    (index) => [2 * cost.optimum[index] - corner[index], corner[index]] as const,
+  );
   return { xRange, yRange };
 }
 
-export function onThetaDrag(listener: (theta: number[]) => void): void {
+/** Gives the start that a drag on the map chooses. It differs from the last only in the two on the axes. */
+export function onThetaDrag(listener: (start: number[]) => void): void {
   onDrag(contour.holder, ([right, down], at) => {
     if (!map || !shown) return;
-    const [x, y] = map.pixelAt(shown.run.path[shown.step]);
+    const { run, step, pair } = shown;
+    const [x, y] = map.pixelAt(run.path[step]);
     const zoom = map.width / contour.holder.clientWidth;
-    listener(at ? map.thetaAt(at[0] * zoom, at[1] * zoom) : map.thetaAt(x + right, y + down));
+    const theta = at ? map.thetaAt(at[0] * zoom, at[1] * zoom) : map.thetaAt(x + right, y + down);
+    // Six digits are finer than a pixel, and keep the shown command short.
+    listener(
+      run.start.map((value, index) => (pair?.includes(index) ? Number(theta[index].toPrecision(6)) : value)),
+    );
   });
 }
 

@@ -4,13 +4,14 @@ import type { FitRequest } from "../work/protocol.ts";
 const UNSEEN = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
 
 const LINE_WIDTH = 90;
+const REPEATED_FLAGS = ["na", "keep", "test", "by"];
 
 /** The command, for bash or zsh in the files' folder. Each flag has the name of the library's option. */
 export function commandFor(request: FitRequest): string {
   const flags = Object.entries(optionsOf(request)).flatMap(([name, value]) => {
     const flag = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
     if (typeof value === "boolean") return [value ? `--${flag}` : `--no-${flag}`];
-    const repeated = name === "na" || name === "keep";
+    const repeated = REPEATED_FLAGS.includes(name);
     const values = repeated ? [value].flat() : [value === "\t" ? "tab" : value];
     return values.map((item) => `--${flag} ${shellWord(String(item))}`);
   });
@@ -26,12 +27,11 @@ export function typeScriptFor(request: FitRequest): string {
   );
   const parts = [literal(paths.length === 1 ? paths[0] : paths), literal(request.formula)];
   if (options.length > 0) parts.push(`{\n${options.join("")}}`);
-  return [
-    'import { fitFile } from "leastsq/node";',
-    "",
-    `const model = await fitFile(${parts.join(", ")});`,
-    "console.log(String(model));",
-  ].join("\n");
+  const [fit, result, use] =
+    request.options.by === undefined
+      ? ["fitFile", "model", "console.log(String(model));"]
+      : ["fitFileBy", "fits", "for (const fit of fits) console.log(fit);"];
+  return `import { ${fit} } from "leastsq/node";\n\nconst ${result} = await ${fit}(${parts.join(", ")});\n${use}`;
 }
 
 function optionsOf({ reading, options }: FitRequest): Record<string, unknown> {

@@ -27,13 +27,29 @@ export function table(
   named = true,
 ): HTMLTableElement {
   const cell = (text: string, index: number) =>
-    named && index === 0 ? element("th", { scope: "row", title: text }, text) : element("td", {}, text);
+    named && index === 0 ? element("th", { scope: "row" }, text) : element("td", {}, text);
   return element(
     "table",
     { className: named ? "named" : "" },
     element("thead", {}, element("tr", {}, ...head.map((name) => element("th", { scope: "col" }, name)))),
     element("tbody", {}, ...rows.map((row) => element("tr", {}, ...row.map(cell)))),
   );
+}
+
+/** Shows rows of which the first is the head, or nothing if there are none. Short rows get empty cells. */
+export function showRows(holder: HTMLElement, [head, ...rows]: readonly (readonly string[])[]): void {
+  holder.hidden = !head;
+  const filled = rows.map((row) => head.map((_, column) => row[column] ?? ""));
+  holder.replaceChildren(head ? table(head, filled) : "");
+}
+
+export function showItems(list: HTMLElement, texts: readonly string[]): void {
+  list.replaceChildren(...texts.map((text) => element("li", {}, text)));
+}
+
+/** Leaves a control alone if it has the value already, so as not to disturb typing. */
+export function setValue(control: { value: string }, value: string): void {
+  if (control.value !== value) control.value = value;
 }
 
 /** Fills a definition list. */
@@ -45,9 +61,13 @@ export function showFigures(list: HTMLElement, figures: readonly (readonly [stri
 
 /** Shows a message and marks the control that caused it; an empty message clears both. */
 export function showError(place: HTMLElement, message: string, control?: HTMLElement): void {
-  // Writing the same text again would have a screen reader repeat it.
-  if (place.textContent !== message) place.textContent = message;
+  setText(place, message);
   if (control) control.ariaInvalid = String(message !== "");
+}
+
+/** Writing the same text again would have a screen reader repeat it. */
+export function setText(place: HTMLElement, text: string): void {
+  if (place.textContent !== text) place.textContent = text;
 }
 
 export function messageOf(error: unknown): string {
@@ -60,12 +80,12 @@ export function download(name: string, content: Blob): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** Calls back when an element that is shown takes a new width. */
+/** Calls back when an element takes a new width, or is shown after being hidden. */
 export function onWidthChange(node: HTMLElement, callback: () => void): void {
   let width = 0;
   new ResizeObserver(() => {
-    if (node.clientWidth === 0 || node.clientWidth === width) return;
+    if (node.clientWidth === width) return;
     width = node.clientWidth;
-    callback();
+    if (width > 0) callback();
   }).observe(node);
 }

@@ -1,4 +1,4 @@
-import type { ErrorCode, FitOptions, RowSample, SavedModel } from "leastsq";
+import type { ErrorCode, GroupFit, GroupOptions, OptionUse, RowSample, SavedModel, Warning } from "leastsq";
 import type { Progress, ReadOptions, Source } from "leastsq/formats";
 import type { PictureOptions, PlotKind } from "leastsq/plot";
 
@@ -9,7 +9,7 @@ export interface ReadRequest {
 
 export interface FitRequest extends ReadRequest {
   readonly formula?: string;
-  readonly options: FitOptions;
+  readonly options: Partial<GroupOptions>;
 }
 
 export type Outline = Pick<Source, "fields" | "preview">;
@@ -20,18 +20,29 @@ export interface SavedAnalysis {
   readonly sample: RowSample;
 }
 
+/** Fits by group: the first groups to show, and all of them to download. */
+export interface GroupTable {
+  readonly by: readonly string[];
+  readonly size: number;
+  readonly first: readonly GroupFit[];
+  readonly warnings: readonly Warning[];
+  readonly csv: Blob;
+}
+
 /** What a worker can be asked to do. */
 export interface Jobs {
   /** Opens the files that later fits read. */
   open(request: ReadRequest): Promise<Outline>;
   fit(request: Pick<FitRequest, "formula" | "options">): Promise<SavedAnalysis>;
+  fitGroups(request: Pick<FitRequest, "formula" | "options">): Promise<GroupTable>;
   kinds(request: { readonly analysis: SavedAnalysis }): Promise<PlotKind[]>;
   picture(request: {
     readonly analysis: SavedAnalysis;
     readonly kind: PlotKind;
     readonly options?: PictureOptions;
   }): Promise<string>;
-  report(request: { readonly analysis: SavedAnalysis }): Promise<string>;
+  /** `data` names the files. */
+  report(request: { readonly analysis: SavedAnalysis; readonly data: string }): Promise<string>;
 }
 
 /** What a worker tells while it fits. `estimate` is the model as soon as the first pass has decided it. */
@@ -43,7 +54,7 @@ export interface News {
 export interface Failure {
   readonly message: string;
   readonly code?: ErrorCode;
-  readonly column?: string;
+  readonly options?: readonly OptionUse[];
 }
 
 export interface Call {

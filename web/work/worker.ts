@@ -1,7 +1,19 @@
-import { analyzeSource, LeastsqError, loadModel, type Model } from "leastsq";
+import {
+  analyzeSource,
+  fitSourceBy,
+  type GroupFit,
+  type GroupOptions,
+  groupCsv,
+  LeastsqError,
+  loadModel,
+  type Model,
+} from "leastsq";
 import { openSource, type Source } from "leastsq/formats";
 import type { PlotKind } from "leastsq/plot";
+import { inPageWords } from "../form/wording.ts";
 import type { Call, Failure, Jobs, Reply, SavedAnalysis } from "./protocol.ts";
+
+const MOST_GROUPS_SHOWN = 100;
 
 let source: Source | undefined;
 
@@ -22,6 +34,14 @@ const JOBS: Jobs = {
     return { model: model.toJSON(), sample };
   },
 
+  async fitGroups({ formula, options }) {
+    const fits = await fitSourceBy(source as Source, formula, options as GroupOptions);
+    const first: GroupFit[] = [];
+    for (const group of fits) if (first.push(group) === MOST_GROUPS_SHOWN) break;
+    const csv = new Blob([...groupCsv(fits)], { type: "text/csv" });
+    return { by: fits.by, size: fits.size, first, warnings: fits.warnings, csv };
+  },
+
   async kinds({ analysis }) {
     const { PLOT_KINDS } = await import("leastsq/plot");
     const model = loadModel(analysis.model);
@@ -33,15 +53,15 @@ const JOBS: Jobs = {
     return PLOT_KINDS[kind].plot(revive(analysis), options);
   },
 
-  async report({ analysis }) {
+  async report({ analysis, data }) {
     const { renderReport } = await import("leastsq/report");
-    return renderReport(revive(analysis));
+    return renderReport(revive(analysis), { data, respell: inPageWords });
   },
 };
 
 function describe(error: unknown): Failure {
   if (!(error instanceof LeastsqError)) return { message: String(error) };
-  return { message: error.message, code: error.code, column: error.place.column };
+  return { message: error.message, code: error.code, options: error.options };
 }
 
 addEventListener("message", async ({ data: { id, job, request } }: MessageEvent<Call>) => {
