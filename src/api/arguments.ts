@@ -16,6 +16,12 @@ export type DataArguments<Options> = [
   options?: Options & CellOptions,
 ];
 
+/** Whether a list is like ["firm", "year"], and not one label a row. */
+function namesColumns(list: unknown, { fields }: SyncSource): boolean {
+  if (!Array.isArray(list) || list.length === 0 || list.length > fields.length) return false;
+  return new Set(list).size === list.length && list.every((item) => fields.some(({ name }) => name === item));
+}
+
 /** Data in memory as a source, with any weights and clusters given as lists turned into columns of it. */
 export function readArguments<Options extends Pick<FitOptions, "weights" | "frequency" | "cluster">>([
   data,
@@ -35,7 +41,7 @@ export function readArguments<Options extends Pick<FitOptions, "weights" | "freq
     : tableSource(data as TableData, cells);
   for (const option of ["weights", "frequency", "cluster"] as const) {
     const values = options[option];
-    if (!isColumn(values)) continue;
+    if (!isColumn(values) || (option === "cluster" && namesColumns(values, source))) continue;
     const name = `(${option})`;
     table = withColumn(table, name, values, cells);
     options = { ...options, [option]: name };

@@ -48,7 +48,7 @@ export interface FitOptions extends SummaryOptions {
   readonly se?: StandardErrors | Uppercase<Heteroskedastic> | "robust";
   /** How far apart in time Newey–West errors let rows be correlated. The default grows with the number of times. */
   readonly lags?: number;
-  /** A column, several as in "firm + year" or, for data in memory, one label a row. */
+  /** A column, several as in "firm + year" or ["firm", "year"] or, for data in memory, one label a row. */
   readonly cluster?: string | ArrayLike<unknown>;
   /** Of the confidence intervals. The default is 0.95. */
   readonly level?: number;

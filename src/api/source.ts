@@ -6,7 +6,7 @@ import { Model } from "../model/model.ts";
 import { SCORE_RULES, type Score, type ScoreOptions } from "../model/score.ts";
 import { carryOut } from "../run/pass.ts";
 import { type GroupOptions, planFitBy } from "./groups.ts";
-import type { FitOptions, SummaryOptions } from "./options.ts";
+import type { Asking, FitOptions, ModelWith, SummaryOptions } from "./options.ts";
 import { type Analysis, planAnalysis, planFit, planSummary } from "./plan.ts";
 
 /**
@@ -15,6 +15,11 @@ import { type Analysis, planAnalysis, planFit, planSummary } from "./plan.ts";
  * @example
  * const model = await fitSource(await openSource(file), "price ~ area");
  */
+export function fitSource<Anova extends boolean, Diagnostics extends boolean, Effects extends boolean>(
+  source: Source,
+  formula?: string,
+  options?: Asking<Anova, Diagnostics, Effects>,
+): Promise<ModelWith<Anova, Diagnostics, Effects>>;
 export function fitSource(source: Source, formula?: string, options: FitOptions = {}): Promise<Model> {
   return carryOut(planFit(source, formula, options));
 }

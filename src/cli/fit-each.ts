@@ -7,7 +7,7 @@ import { groupCsv, groupJson, groupText } from "../output/group-table.ts";
 import { writeRollingFits } from "../output/rolling-lines.ts";
 import { carryOut } from "../run/pass.ts";
 import { usage } from "./failure.ts";
-import { fitOptions } from "./fitting.ts";
+import { fitOptions, refuseAdditions } from "./fitting.ts";
 import type { ModelFlags } from "./flags.ts";
 import { isSummaryFile, withSource } from "./inputs.ts";
 import { flagOf } from "./spelling.ts";
@@ -23,6 +23,7 @@ export interface EachFlags extends ModelFlags {
 export async function fitGroups(paths: readonly string[], flags: EachFlags): Promise<void> {
   const { json, format = "text" } = flags;
   checkFlags(paths, flags, "--by", [...Object.keys(GROUP_RULES), "json"], ["text", "csv"]);
+  if (!json) refuseAdditions(flags, "A table of groups", "fit one group with --subset");
   fitOptions(flags);
   const options = pickOptions(flags as GroupOptions, GROUP_RULES);
   const fits = await withSource(paths, flags, (source) =>

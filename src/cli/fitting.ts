@@ -4,8 +4,10 @@ import { settle } from "../api/settings.ts";
 import { analyzeSource, fitSource } from "../api/source.ts";
 import { pickOptions } from "../core/options.ts";
 import type { Model } from "../model/model.ts";
+import { usage } from "./failure.ts";
 import type { ModelFlags } from "./flags.ts";
 import { inputPaths, isSummaryFile, withSource } from "./inputs.ts";
+import { flagOf } from "./spelling.ts";
 
 export type Outcome = Analysis | { readonly model: Model; readonly sample?: undefined };
 
@@ -30,4 +32,14 @@ export async function analyzeInputs(files: readonly string[], flags: ModelFlags)
   const paths = inputPaths(files);
   if (paths.some(isSummaryFile)) return { model: await fitInputs(paths, flags) };
   return withSource(paths, flags, (source) => analyzeSource(source, flags.formula, options));
+}
+
+/** Refuses the flags whose results a table of several fits would leave unseen. */
+export function refuseAdditions(flags: object, table: string, otherwise: string): void {
+  const unseen = ["anova", "diagnostics", "test", "effects"].find((name) => name in flags);
+  if (!unseen) return;
+  throw usage(
+    `${table} has no place for what ${flagOf(unseen)} adds.`,
+    `Print it with --json, or ${otherwise}.`,
+  );
 }

@@ -5,8 +5,8 @@ import type { Model } from "../model/model.ts";
 import { readModel } from "../node/model-file.ts";
 import { checkTableOptions, modelTable, type TableFormat } from "../output/table/model-table.ts";
 import { usage } from "./failure.ts";
+import { refuseAdditions } from "./fitting.ts";
 import { addExamples } from "./flags.ts";
-import { flagOf } from "./spelling.ts";
 import { addTableFlags, type TableFlags, tableFlagsIn } from "./table-flags.ts";
 import { print, printWarnings } from "./terminal.ts";
 
@@ -38,11 +38,8 @@ export function tableWriter(
   const [given] = tableFlagsIn(flags);
   if (flags.json && given)
     throw usage(`${given} is for a table, and --json prints none.`, "Leave out one of them.");
-  const unseen = (["anova", "diagnostics", "test", "effects"] as const).find((name) => name in flags);
-  if (unseen && !flags.json) {
-    const problem = `A table of models side by side has no place for what ${flagOf(unseen)} adds.`;
-    throw usage(problem, "Print it with --json, or fit one formula without the table's flags.");
-  }
+  if (!flags.json)
+    refuseAdditions(flags, "A table of models side by side", "fit one formula without the table's flags");
   const options = {
     format: flags.format as TableFormat | undefined,
     headings: flags.heading,

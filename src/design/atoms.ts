@@ -1,5 +1,7 @@
 import {
+  binary,
   columnsOf,
+  constant,
   type Expression,
   isMissingWith,
   makesMissing,
@@ -22,6 +24,8 @@ export interface Atom {
   /** It is computed before incomplete rows are dropped, since it reads text or has its own say in what is missing. */
   readonly early: boolean;
 }
+
+const FAR = 1e100;
 
 /** The atoms of a design, in order of first use. */
 export class Atoms {
@@ -53,6 +57,23 @@ export class Atoms {
     const early = input === undefined && (makesMissing(expression) || !readsOf(expression).every(isAtom));
     if (!own) this.#index.set(name, this.list.length);
     return this.list.push({ name, label, expression, input, inputs, early }) - 1;
+  }
+
+  /**
+   * Two atoms whose least and greatest values are those of a column that may be missing in a fitted row. Where it is,
+   * each holds a number that is too far out on the other side to count.
+   */
+  bounds(name: string): [least: number, greatest: number] {
+    const left: Expression = { kind: "column", name };
+    const isPresent = binary("==", { kind: "isMissing", argument: left }, constant(0));
+    const test = binary(
+      "&",
+      isPresent,
+      binary("<", { kind: "call", name: "abs", argument: left }, constant(FAR)),
+    );
+    const filledWith = (value: number) =>
+      this.add({ kind: "choose", test, left, right: constant(value) }, name);
+    return [filledWith(FAR), filledWith(-FAR)];
   }
 
   /** Adds what an expression reads, and returns those inputs. Each number that it cannot do without is an atom. */

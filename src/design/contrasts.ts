@@ -1,6 +1,7 @@
 import { LeastsqError } from "../core/error.ts";
 import { type Extended, negate, ONE, type Sparse } from "../core/extended.ts";
 import { quote, suggest } from "../core/text.ts";
+import type { FieldType } from "../data/source.ts";
 import { byCodePoint } from "../formula/labels.ts";
 import { ascending, checkIdentified, type Design, type Part } from "./design.ts";
 import { checkWidth, indexStrata, type Strata } from "./features.ts";
@@ -129,6 +130,9 @@ function hasMargin(terms: Design["terms"], index: number, factor: Part): boolean
 function levelsOf(design: Design, observed: Observed, factor: number): string[] {
   const { name, reference, indicators } = design.factors[factor];
   const levels = observed.strata[design.features.set([factor])].flat().sort(levelOrder(design, factor));
+  // A condition that is never true still has its TRUE column, of zeros, which leaves the other terms identified.
+  if (typeOfLevels(design, factor) === "boolean" && String(levels) === "FALSE" && reference !== "TRUE")
+    levels.push("TRUE");
   if (reference === undefined) return levels;
   const absent = (indicators?.omitted ?? [reference]).find((level) => !levels.includes(level));
   if (absent !== undefined) {
@@ -147,11 +151,18 @@ function levelsOf(design: Design, observed: Observed, factor: number): string[] 
 
 /** Numbers and intervals are in order of size, and anything else in order of code points. */
 export function levelOrder(design: Design, factor: number): (a: string, b: string) => number {
-  const { input, expression } = design.factors[factor];
+  const { expression } = design.factors[factor];
   if (expression?.kind === "cut")
     return (a, b) => expression.labels.indexOf(a) - expression.labels.indexOf(b);
-  const type = expression ? expression.kind === "spell" && expression.type : design.inputs[input].type;
-  return type === "number" ? (a, b) => Number(a) - Number(b) || byCodePoint(a, b) : byCodePoint;
+  return typeOfLevels(design, factor) === "number"
+    ? (a, b) => Number(a) - Number(b) || byCodePoint(a, b)
+    : byCodePoint;
+}
+
+function typeOfLevels({ factors, inputs }: Design, factor: number): FieldType {
+  const { input, expression } = factors[factor];
+  if (!expression) return inputs[input].type;
+  return expression.kind === "spell" ? expression.type : "text";
 }
 
 function columnWriter(design: Design, { frame, strata }: Observed, levels: readonly string[][]) {

@@ -8,6 +8,7 @@ import { binary, type Expression } from "../formula/expression.ts";
 import type { Labelled, Statistic } from "../formula/terms.ts";
 import { type Atom, Atoms } from "./atoms.ts";
 import { checkWidth, Features, type Strata } from "./features.ts";
+import type { Extents } from "./frame.ts";
 import { type Input, Inputs, type Lag } from "./inputs.ts";
 import { type Factor, type Part, productsOf, toPart } from "./parts.ts";
 import { conditionOf, keyColumns, keyTexts, reservedColumns, valueOfRole } from "./roles.ts";
@@ -55,6 +56,8 @@ export class Design {
   readonly wanted: readonly Statistic[];
   readonly #inputs: Inputs;
   readonly #atoms: Atoms;
+  /** The atoms that find the range of each column that may be missing in a fitted row. */
+  readonly #bounds = new Map<string, readonly number[]>();
 
   constructor(spec: DesignSpec) {
     const { formula, fields, constants } = spec;
@@ -81,6 +84,8 @@ export class Design {
     this.instruments = terms.instruments.map(partsOf);
     for (const term of [...this.terms, ...this.instruments]) this.#include(term);
     this.#checkInstruments();
+    for (const { name, as } of [...inputs.list])
+      if (as === "number" && atoms.find(name) < 0) this.#bounds.set(name, atoms.bounds(name));
     const { label, expression } = terms.response;
     // The response has an atom of its own, so that a pass can put other values in its place.
     const atom = atoms.add(expression, label, true);
@@ -175,6 +180,13 @@ export class Design {
   /** The atom that holds a numeric column, or −1. A column that may be missing in a fitted row has none. */
   atomOf(column: string): number {
     return this.#atoms.find(column);
+  }
+
+  /** Where a numeric column of the formula lies. It is unbounded if no row had a value. */
+  rangeOf(column: string, extents: Extents): { min: number; max: number } {
+    const [least, greatest = least] = this.#bounds.get(column) ?? [this.atomOf(column)];
+    const [min, max] = [extents.min[least], extents.max[greatest]];
+    return min <= max ? { min, max } : { min: -Infinity, max: Infinity };
   }
 
   /** Whether a row is dropped wherever this input is missing. */

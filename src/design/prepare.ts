@@ -1,6 +1,9 @@
+import { LeastsqError } from "../core/error.ts";
+import { quote, quoteList } from "../core/text.ts";
 import type { AnySource, Plan } from "../run/pass.ts";
 import { draftFor, type Wanted } from "./choose.ts";
 import type { Design } from "./design.ts";
+import { isColumn } from "./roles.ts";
 import { planStatistics } from "./statistics.ts";
 import { planLags } from "./time/lags.ts";
 import type { TimeStep } from "./time/step.ts";
@@ -38,12 +41,23 @@ export function knownStep({ spec }: Design): TimeStep | undefined {
 }
 
 /** A source with a design's lags as further columns. New rows are lagged by the step of time that the fit found. */
-export function planLagged<Kind extends AnySource>(design: Design, source: Kind) {
+export function planLagged<Kind extends AnySource>(design: Design, source: Kind, lags = design.lags) {
   const { time, fields } = design.spec;
+  const panel = design.panel?.inputs.map((input) => design.inputs[input].name);
+  const needed = [
+    ...new Set([...lags.map(({ column }) => column), ...(panel ?? []), ...(time ? [time] : [])]),
+  ];
+  const absent = lags.length > 0 ? needed.find((name) => !isColumn(source.fields, name)) : undefined;
+  if (absent !== undefined) {
+    throw new LeastsqError("UNKNOWN_COLUMN", `There is no column ${quote(absent)}.`, {
+      remedy: `Lags are taken from ${quoteList(needed)}. To predict, you may give ${quoteList(lags.map(({ name }) => name))} instead.`,
+      value: absent,
+    });
+  }
   return planLags(source, {
-    lags: design.lags,
+    lags,
     time,
-    panel: design.panel?.inputs.map((input) => design.inputs[input].name),
+    panel,
     step: knownStep(design),
     like: fields,
   });

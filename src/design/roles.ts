@@ -18,9 +18,9 @@ export function isColumn(fields: readonly Field[], text: string): boolean {
   );
 }
 
-/** The keys in "firm + year". */
+/** The keys in "firm + year" or "firm,year". */
 export function keyTexts(fields: readonly Field[], text: string): string[] {
-  return isColumn(fields, text) ? [text] : text.split("+");
+  return isColumn(fields, text) ? [text] : text.split(/[+,]/);
 }
 
 /** The columns in "state^year". */

@@ -1,4 +1,5 @@
 import { LeastsqError } from "../core/error.ts";
+import { quote } from "../core/text.ts";
 import type { FieldType } from "../data/source.ts";
 import { binary, constant, type Expression } from "./expression.ts";
 import { prefixRemedy } from "./habits.ts";
@@ -46,10 +47,20 @@ export class Scope {
     } catch (error) {
       // "sepal-length" parses as a difference, and its first half is then an unknown column.
       const remedy =
-        backtickRemedy(this.text, node.at, this.columns.dot) ?? prefixRemedy(node.text, this.columns.dot);
+        backtickRemedy(this.text, node.at, this.columns.dot) ??
+        prefixRemedy(node.text, this.columns.dot) ??
+        this.#quoteRemedy(node);
       if (!remedy || !isUnknownColumn(error)) throw error;
       throw new LeastsqError(error.code, error.problem, { remedy, place: error.place, value: error.value });
     }
+  }
+
+  /** In g == a, the name may be a level whose quotes were forgotten, or were taken by the shell. */
+  #quoteRemedy({ at, text }: Syntax): string | undefined {
+    const [, other] =
+      /([\p{L}\p{N}._]+)`?\s*(?:[=!]=|%in%\s*c\([^)]*)\s*$/u.exec(this.text.slice(0, at)) ?? [];
+    if (!other || !this.hasColumn(other) || this.columns.typeOf(other) !== "text") return undefined;
+    return `If it is a level, put it in quotes: ${quote(text)}.`;
   }
 
   /** Counts a piece as compiled. `diff` compiles its argument twice, so nesting it could take without end. */

@@ -3,6 +3,7 @@ import { Noise } from "../estimate/noise.ts";
 import { sumsOfSquares } from "../estimate/normal-equation.ts";
 import { gramOf } from "../estimate/problem.ts";
 import { spreadsOf } from "../estimate/scaling.ts";
+import type { TwoStage } from "../estimate/two-stage.ts";
 import { entry } from "../wasm/matrix.ts";
 import { testDf } from "./covariance.ts";
 import { tCritical, tTail } from "./distributions.ts";
@@ -82,7 +83,10 @@ export function covarianceMatrix(fitted: Fitted): { terms: string[]; matrix: num
   };
 }
 
-/** 1 / (1 − R²) of each column on the others. The R² is uncentred without an intercept, and within any effects. */
+/**
+ * 1 / (1 − R²) of each column on the others. The R² is uncentred without an intercept, and within any effects. An
+ * endogenous column is replaced by its fit on the instruments.
+ */
 export function inflationFactors(fitted: Fitted): Diagnostics["vif"] {
   const { design, moments, solution, within } = fitted;
   const chosen = solution.kept.slice(design.intercept ? 1 : 0);
@@ -93,8 +97,10 @@ export function inflationFactors(fitted: Fitted): Diagnostics["vif"] {
         columns.map(({ vector }) => vector),
       )
     : spreadsOf(design, moments, columns).map(({ variation }) => variation * entry(moments.gram, 0, 0));
+  const { endogenous = [], firstStages = [] } = solution as Partial<TwoStage>;
   return chosen.map((column, index) => {
     const inverse = sum(loadingsOf(solution, solution.inverse, column).map((value) => value * value));
-    return { term: columns[index].name, vif: figure(squares[index] * inverse) };
+    const unexplained = firstStages[endogenous.indexOf(column)]?.rss ?? 0;
+    return { term: columns[index].name, vif: figure((squares[index] - unexplained) * inverse) };
   });
 }

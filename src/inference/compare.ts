@@ -4,7 +4,7 @@ import { countOf, quote } from "../core/text.ts";
 import { requireSquares, squaresInUnits } from "./anova.ts";
 import { standardErrorsOf, testDf } from "./covariance.ts";
 import type { Fitted } from "./fitted.ts";
-import { columnsOutside } from "./nesting.ts";
+import { columnsOutside, isNested } from "./nesting.ts";
 import type { AnovaRow, Test } from "./result.ts";
 import { fTest, testRestrictions } from "./wald.ts";
 
@@ -20,9 +20,12 @@ export function compareFits(first: Fitted, second: Fitted): Comparison {
   const [smaller, larger] = first.dfResidual >= second.dfResidual ? [first, second] : [second, first];
   for (const fitted of [smaller, larger]) requireSquares(fitted, "F test");
   if (smaller.moments.n !== larger.moments.n) {
+    const [few, many] = [smaller, larger].map(({ absorption }) => absorption?.singletons ?? 0);
+    const cause =
+      few === many ? "for a missing value" : "as singletons of its absorbed effects, or for a missing value";
     throw refuse(
       `The models were fitted to ${countOf(smaller.moments.n, "row")} and ${countOf(larger.moments.n, "row")}.`,
-      "Fit both to the same rows: remove those that either model drops for a missing value.",
+      `Fit both to the same rows: remove those that either model drops ${cause}.`,
     );
   }
   if (!sameResponse(smaller, larger)) {
@@ -34,9 +37,7 @@ export function compareFits(first: Fitted, second: Fitted): Comparison {
   const unit = smaller.columns.response.unit / larger.columns.response.unit;
   const squares = smaller.estimate.rss * unit * unit - larger.estimate.rss;
   const df = smaller.dfResidual - larger.dfResidual;
-  const absorbs = ({ label }: { label: string }) => larger.design.absorbed.some((key) => key.label === label);
-  const isNested = smaller.design.absorbed.every(absorbs) && columnsOutside(smaller, larger).length === 0;
-  if (df === 0 || squares < -1e-9 * larger.estimate.rss || !isNested) {
+  if (df === 0 || squares < -1e-9 * larger.estimate.rss || !isNested(smaller, larger)) {
     throw refuse(
       `${quote(smaller.design.spec.formula)} is not nested in ${quote(larger.design.spec.formula)}.`,
       "The larger model must have every term of the smaller, and more. Compare other models by their AIC.",

@@ -20,16 +20,41 @@ function keyOf(values: readonly Expression[]): string {
   return String(values.map((value) => JSON.stringify(value)).sort());
 }
 
-/** The predictors of `model` that the terms and effects of `other` do not span. */
-export function columnsOutside(model: Fitted, other: Fitted): number[] {
-  const effects = other.design.absorbed.map(({ inputs }) => ({
-    factors: inputs.map((input) => other.design.inputs[input].name),
+function effectProducts({ design }: Fitted): Product[] {
+  return design.absorbed.map(({ inputs }) => ({
+    factors: inputs.map((input) => design.inputs[input].name),
     values: [],
   }));
-  const candidates = [...columnProducts(other), ...effects].map(({ factors, values }) => ({
-    factors,
-    key: keyOf(values),
-  }));
+}
+
+/** Beside a constant, a natural spline spans the straight line in its argument. */
+function straightLines(fitted: Fitted): Product[] {
+  if (!fitted.design.intercept && !fitted.absorption) return [];
+  return columnProducts(fitted).flatMap(({ factors, values: [value, ...rest] }) =>
+    value?.kind === "piecewise" && factors.length + rest.length === 0
+      ? [{ factors, values: [value.argument] }]
+      : [],
+  );
+}
+
+/** The predictors of `model` that the terms and effects of `other` do not span. */
+export function columnsOutside(model: Fitted, other: Fitted): number[] {
+  const isSpanned = spanOf(other);
+  return columnProducts(model).flatMap((product, column) => (isSpanned(product) ? [] : [column]));
+}
+
+/** Whether the terms and effects of `larger` span those of `smaller`. */
+export function isNested(smaller: Fitted, larger: Fitted): boolean {
+  return [...columnProducts(smaller), ...effectProducts(smaller)].every(spanOf(larger));
+}
+
+function spanOf(model: Fitted): (product: Product) => boolean {
+  const candidates = [...columnProducts(model), ...effectProducts(model), ...straightLines(model)].map(
+    ({ factors, values }) => ({
+      factors,
+      key: keyOf(values),
+    }),
+  );
   const isSpanned = ({ factors, values }: Product): boolean => {
     const key = keyOf(values);
     const direct = candidates.some((candidate) => {
@@ -44,7 +69,7 @@ export function columnsOutside(model: Fitted, other: Fitted): number[] {
       parts?.every((part) => isSpanned({ factors, values: values.toSpliced(position, 1, ...part) })) ?? direct
     );
   };
-  return columnProducts(model).flatMap((product, column) => (isSpanned(product) ? [] : [column]));
+  return isSpanned;
 }
 
 /** The products that a linear expression is a combination of; the empty one is a constant. */

@@ -109,8 +109,9 @@ export interface Clusters {
 }
 
 export interface Diagnostics {
+  /** It is `null` in a panel, and where the rows are not in the order of a time that was given. */
   readonly durbinWatson: Figure;
-  /** Koenker's studentised form. */
+  /** Koenker's studentised form. Its figures are `null` with absorbed effects or instruments. */
   readonly breuschPagan: Test;
   readonly vif: readonly { readonly term: string; readonly vif: Figure }[];
 }
@@ -185,4 +186,10 @@ export type ModelColumn =
       readonly min: number;
       readonly max: number;
     }
-  | { readonly name: string; readonly type: "levels"; readonly levels: readonly string[] };
+  | {
+      readonly name: string;
+      readonly type: "levels";
+      readonly levels: readonly string[];
+      /** Set where only conditions read the column. It takes any text, and `levels` are those that the formula names. */
+      readonly partial?: true;
+    };

@@ -111,7 +111,7 @@ export class Model extends WithResult {
     return this.#fitted.design.spec.weights;
   }
 
-  /** The columns that `predict` needs. */
+  /** The columns that `predict` needs. A lag may be left to be taken from the rows. */
   get columns(): ModelColumn[] {
     return Model.predictor(this).columns();
   }
@@ -232,9 +232,8 @@ export class Model extends WithResult {
   #predictions(data: TableData | Matrix, options: IntervalOptions & CellOptions): Iterable<Predictions> {
     if (Array.isArray(data) && data.length === 0) return [];
     const predictor = Model.predictor(this);
-    const { source } = carryOutSync(
-      planLagged(this.#fitted.design, newRowSource(this.#fitted, data, options)),
-    );
+    const given = newRowSource(this.#fitted, data, options);
+    const { source } = carryOutSync(planLagged(this.#fitted.design, given, predictor.lagsFor(given.fields)));
     const inputs = predictor.inputsIn(source.fields);
     const request = {
       columns: predictor.request(source.fields, inputs),

@@ -6,7 +6,9 @@ import { looseText } from "../data/fields.ts";
 import type { Batch, Column, ColumnRequest, Field } from "../data/source.ts";
 import { type Block, describeBlock } from "../design/block.ts";
 import { ascending } from "../design/design.ts";
+import type { Lag } from "../design/inputs.ts";
 import { loadRows, type Rows, spread, type UsableRows } from "../design/load-batch.ts";
+import { isColumn } from "../design/roles.ts";
 import { findStrata } from "../design/strata.ts";
 import { effectSums, type FixedEffects } from "../estimate/absorb/fixed-effects.ts";
 import { hypothesis } from "../estimate/hypothesis.ts";
@@ -26,6 +28,7 @@ import {
 } from "../inference/row-math.ts";
 import { type Arena, withKernel } from "../wasm/algebra.ts";
 import { buildMatrix, type ExtendedMatrix } from "../wasm/matrix.ts";
+import { describeInput } from "./model-columns.ts";
 import { responseScale } from "./response-scale.ts";
 
 export interface ScaleOptions {
@@ -111,23 +114,22 @@ export class Predictor {
   }
 
   columns(): ModelColumn[] {
-    const { design, moments, columns } = this.#fitted;
-    return this.shownInputs().map((input) => {
-      const { name, type, as } = design.inputs[input];
-      const factor = design.factors.findIndex(
-        (candidate) => !candidate.expression && candidate.input === input,
-      );
-      if (as !== "number" || type === "text")
-        return { name, type: "levels", levels: [...(columns.levels[factor] ?? [])] };
-      const atom = design.atomOf(name);
-      // A column that only a condition reads has no atom, and so no known range.
-      return {
-        name,
-        type,
-        min: moments.extents.min[atom] ?? -Infinity,
-        max: moments.extents.max[atom] ?? Infinity,
-      };
-    });
+    return this.shownInputs().map((input) => describeInput(this.#fitted, input));
+  }
+
+  /**
+   * The lags to take of new rows: those that the predictors use, unless the rows have them as columns. The lag of an
+   * aliased term is only checked, so the rows may lack its column.
+   */
+  lagsFor(fields: readonly Field[]): Lag[] {
+    const { inputs, lags } = this.#fitted.design;
+    const has = (column: string) => isColumn(fields, column);
+    const isAmong = (list: readonly number[], lag: Lag) =>
+      list.some((input) => inputs[input].name === lag.name);
+    const checked = this.#checks.flatMap(({ extra }) => extra);
+    return lags.filter(
+      (lag) => !has(lag.name) && (isAmong(this.#needed, lag) || (isAmong(checked, lag) && has(lag.column))),
+    );
   }
 
   /** The inputs to read from a table: those needed, then those of aliased columns that it happens to have. */

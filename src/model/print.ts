@@ -15,7 +15,7 @@ export function formatPValue(value: Figure): string {
 export function formatTable(result: FitResult): string {
   const blocks = [
     [printable(result.formula)],
-    alignColumns(coefficientRows(result)),
+    result.coefficients.length > 0 ? alignColumns(coefficientRows(result)) : [],
     figureLines(result),
     alignColumns(effectRows(result)),
     alignColumns(testRows(result)),
@@ -86,7 +86,7 @@ export function coefficientRows({ coefficients, level, aliased, digits }: FitRes
 }
 
 export function effectRows({ effects, level }: FitResult): string[][] {
-  if (!effects) return [];
+  if (!effects?.length) return [];
   const rows = effects.map((effect) => {
     const where = Object.entries(effect.at).map(([name, label]) => `, where ${name} is ${label}`);
     const cells =
@@ -207,8 +207,8 @@ export function diagnosticLines({ diagnostics }: FitResult): string[] {
   if (!diagnostics) return [];
   const { durbinWatson, breuschPagan } = diagnostics;
   return [
-    `Durbin–Watson ${formatNumber(durbinWatson, 4)}`,
-    `Breusch–Pagan ${describeChiSquare(breuschPagan)}`,
+    ...(durbinWatson === null ? [] : [`Durbin–Watson ${formatNumber(durbinWatson, 4)}`]),
+    ...(breuschPagan.statistic === null ? [] : [`Breusch–Pagan ${describeChiSquare(breuschPagan)}`]),
   ];
 }
 

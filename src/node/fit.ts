@@ -2,7 +2,14 @@ import type { Summary } from "../accumulate/summary.ts";
 import { type DataArguments, readArguments } from "../api/arguments.ts";
 import { GROUP_RULES, type GroupOptions, planFitBy } from "../api/groups.ts";
 import { fitSourceMany, type ManyOptions, manyRules } from "../api/many.ts";
-import { FIT_RULES, type FitOptions, SUMMARY_RULES, type SummaryOptions } from "../api/options.ts";
+import {
+  type Asking,
+  FIT_RULES,
+  type FitOptions,
+  type ModelWith,
+  SUMMARY_RULES,
+  type SummaryOptions,
+} from "../api/options.ts";
 import type { Analysis } from "../api/plan.ts";
 import { analyzeSource, fitSource, summarizeSource } from "../api/source.ts";
 import { checkOptions, pickOptions, type Rules } from "../core/options.ts";
@@ -16,10 +23,12 @@ import { parallelSource } from "./parallel.ts";
 
 type Files = FileInput | readonly FileInput[];
 
-/** Files with a formula, which may be left out. */
-type FileArguments<Options> =
-  | [files: Files, formula?: string, options?: Options & FileOptions]
-  | [files: Files, options: Options & FileOptions];
+/** Files with a formula, which may be left out. It is one signature, so that TypeScript reports a wrong option in one line. */
+type FileArguments<Options> = [
+  files: Files,
+  formula?: string | (Options & FileOptions),
+  options?: Options & FileOptions,
+];
 
 export type ParallelOptions = FitOptions & Pick<FileOptions, "threads" | "signal">;
 
@@ -32,6 +41,15 @@ export type ParallelOptions = FitOptions & Pick<FileOptions, "threads" | "signal
  * await fitFile("houses.csv", "price ~ area + district");
  * await fitFile(["2023.parquet", "2024.csv.gz"], "sales ~ .", { se: "hc3", signal });
  */
+export function fitFile<Anova extends boolean, Diagnostics extends boolean, Effects extends boolean>(
+  files: Files,
+  formula?: string | (FileOptions & Asking<Anova, Diagnostics, Effects>),
+): Promise<ModelWith<Anova, Diagnostics, Effects>>;
+export function fitFile<Anova extends boolean, Diagnostics extends boolean, Effects extends boolean>(
+  files: Files,
+  formula: string | undefined,
+  options: (FileOptions & Asking<Anova, Diagnostics, Effects>) | undefined,
+): Promise<ModelWith<Anova, Diagnostics, Effects>>;
 export function fitFile(...given: FileArguments<FitOptions>): Promise<Model> {
   return withFiles(given, FIT_RULES, fitSource);
 }

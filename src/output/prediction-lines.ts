@@ -29,7 +29,8 @@ export async function* predictionText(
   options: LineOptions,
 ): AsyncIterable<Uint8Array> {
   const { json } = options;
-  const { source } = await carryOut(planLagged(Model.fitted(model).design, given));
+  const lags = Model.predictor(model).lagsFor(given.fields);
+  const { source } = await carryOut(planLagged(Model.fitted(model).design, given, lags));
   const { fields, inputs, columns } = matchColumns(model, source.fields);
   const settings = { ...options, inputs, dialect: "dialect" in given ? given.dialect : undefined };
   const request = { columns, batchRows: 1024, echo: !json, everyRow: true };

@@ -43,3 +43,32 @@ test("a robust comparison is refused where it would have to fall back on the cla
   );
   expect(compareModels(robust("y ~ year"), robust("y ~ year + factor(year)")).df).toBe(13);
 });
+
+test.each([
+  ["y ~ a | year", "y ~ a + b + factor(year)", "y ~ a + factor(year)", "y ~ a + b + factor(year)"],
+  ["y ~ a | g", "y ~ a | g^late", "y ~ a + g", "y ~ a + g * late"],
+  ["y ~ a + b", "y ~ a + ns(b, 3)", "y ~ a + b", "y ~ a + b + ns(b, 3)"],
+])("%s is nested in %s", (...formulas) => {
+  const data = rows.map((row, index) => ({ ...row, late: index > 44 }));
+  const [smaller, larger, ...asTerms] = formulas.map((formula) => fit(data, formula));
+  expectNear(Object.values(compareModels(smaller, larger)), Object.values(compareModels(...asTerms)));
+});
+
+test.each([
+  ["y ~ a | g", "y ~ a + a:g + factor(year)"],
+  ["y ~ a | g", "y ~ a | year"],
+  ["y ~ 0 + b", "y ~ 0 + ns(b, 3)"],
+])("%s is not nested in %s", (...formulas) => {
+  const models = formulas.map((formula) =>
+    fit(
+      rows.map((row) => ({ ...row, y: row.y + row.year })),
+      formula,
+    ),
+  );
+  expectError(() => compareModels(...models), "INCOMPATIBLE", /not nested/);
+});
+
+test("models that differ by their singletons are told so", () => {
+  const data = [...rows, { ...rows[0], id: 99 }];
+  expectError(() => compareModels(fit(data, "y ~ a"), fit(data, "y ~ a | id")), "INCOMPATIBLE", /singletons/);
+});

@@ -11,12 +11,21 @@ import { type Diagnostics, figure } from "../result.ts";
 import type { Accumulator } from "./accumulator.ts";
 import type { BatchView, Residual } from "./batch-view.ts";
 
+/** Some consecutive times. `direction` is 1 if they only rise, −1 if they only fall, 0 for one time, and else NaN. */
+interface Run {
+  readonly first: number;
+  readonly last: number;
+  readonly direction: number;
+}
+
 /** What the tests need of consecutive residuals. */
 interface ResidualSums {
   readonly first: number;
   readonly last: number;
   /** Σ (eᵢ − eᵢ₋₁)². */
   readonly steps: number;
+  /** Where a time is given. */
+  readonly times?: Run;
   /** The unweighted regression of squared residuals on the predictors. */
   readonly squares: Moments;
 }
@@ -36,13 +45,19 @@ export function residualTestAccumulator(
             first: sums.first,
             last: part.last,
             steps: sums.steps + (part.first - sums.last) ** 2 + part.steps,
+            times: sums.times && part.times && joinRuns(sums.times, part.times),
             squares: mergeMoments(fitted.design, sums.squares, part.squares),
           }
         : part;
     },
     finish() {
       const { rss } = hasInference(fitted) ? fitted.solution : fitted.estimate;
-      return { durbinWatson: figure(sums.steps / rss), breuschPagan: breuschPagan(fitted, sums.squares) };
+      // Neighbours in the file are neighbours in time only for one series, in order.
+      const isSeries = !fitted.design.panel && !Number.isNaN(sums.times?.direction);
+      return {
+        durbinWatson: isSeries ? figure(sums.steps / rss) : null,
+        breuschPagan: breuschPagan(fitted, sums.squares),
+      };
     },
   };
 }
@@ -65,13 +80,32 @@ export function residualSumsPart(
     first: weighted[0],
     last: weighted[weighted.length - 1],
     steps,
+    times: design.time === undefined ? undefined : runOf(arena.view(rows.atoms[design.time], rows.count)),
     squares: momentsOf(arena, design, unweighted, view.setup.precise),
   };
 }
 
-/** Koenker's form: n R² of the regression of squared residuals on the predictors and a constant. */
+function runOf(times: Float64Array): Run {
+  const [first, last] = [times[0], times[times.length - 1]];
+  const direction = Math.sign(last - first);
+  const isSteady = times.every((time, row) => row === 0 || direction * (time - times[row - 1]) > 0);
+  return { first, last, direction: isSteady ? direction : Number.NaN };
+}
+
+function joinRuns(a: Run, b: Run): Run {
+  const direction = Math.sign(b.first - a.last);
+  const isSteady =
+    direction !== 0 && [a, b].every((run) => run.direction === 0 || run.direction === direction);
+  return { first: a.first, last: b.last, direction: isSteady ? direction : Number.NaN };
+}
+
+/**
+ * Koenker's form: n R² of the regression of squared residuals on the predictors and a constant. It is not χ² with
+ * instruments, nor with absorbed effects, whose small levels shrink their own residuals.
+ */
 function breuschPagan(fitted: Fitted, moments: Moments): Diagnostics["breuschPagan"] {
   const { design } = fitted;
+  if (design.absorbed.length + design.endogenous.length > 0) return { statistic: null, df: 0, pValue: null };
   const columns = designColumns(design, moments);
   const predictors = design.intercept ? columns.predictors : [INTERCEPT, ...columns.predictors];
   const { projections, rss, kept } = solveNormalEquation({ design, moments }, { ...columns, predictors });

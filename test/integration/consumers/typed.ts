@@ -1,5 +1,5 @@
 // Compiled under each of TypeScript's kinds of module, and then run.
-import { fit, type Model } from "leastsq";
+import { fit, fitSource, type Model } from "leastsq";
 import { fitFile } from "leastsq/node";
 
 const rows = [1, 3, 2, 5].map((y, row) => ({ x: row + 1, y }));
@@ -13,6 +13,16 @@ interface Columns {
 
 export function accepted(columns: Columns) {
   return [fit(columns, "y ~ x"), model.predict(columns), model.predict({ x: [5] })];
+}
+
+export async function narrowed(source: Parameters<typeof fitSource>[0]): Promise<number> {
+  const [file, opened] = [
+    await fitFile("a.csv", "y ~ x", { anova: true }),
+    await fitSource(source, "y ~ x", { effects: true }),
+  ];
+  // @ts-expect-error It was not asked for.
+  file.effects.length;
+  return file.anova.length + opened.effects.length;
 }
 
 export function refused() {
