@@ -41,7 +41,7 @@ export function readArguments<Options extends Pick<FitOptions, "weights" | "freq
     : tableSource(data as TableData, cells);
   for (const option of ["weights", "frequency", "cluster"] as const) {
     const values = options[option];
-    if (!isColumn(values) || (option === "cluster" && namesColumns(values, source))) continue;
+    if (!isColumn(values) || (option === "cluster" && namesColumns(values, table))) continue;
     const name = `(${option})`;
     table = withColumn(table, name, values, cells);
     options = { ...options, [option]: name };

@@ -93,12 +93,15 @@ function codeTerms(design: Design, terms: Design["terms"], levels: readonly stri
       } else {
         const { factor, slope } = part;
         const { indicators } = design.factors[factor];
+        // A condition that is never true still has its TRUE column, of zeros, which leaves the other terms identified.
+        const isNeverTrue = typeOfLevels(design, factor) === "boolean" && String(levels[factor]) === "FALSE";
+        const labels = isNeverTrue ? ["FALSE", "TRUE"] : levels[factor];
         // A single level keeps its column, so that it is named as aliased instead of vanishing.
-        const contrasts = constantSpanned && levels[factor].length > 1 && hasMargin(terms, index, part);
+        const contrasts = constantSpanned && labels.length > 1 && hasMargin(terms, index, part);
         const chosen = indicators && (slope || indicators.omitted.length > 0);
-        const omitted = chosen ? indicators.omitted : levels[factor].slice(0, Number(contrasts));
+        const omitted = chosen ? indicators.omitted : labels.slice(0, Number(contrasts));
         constantSpanned ||= !chosen;
-        options = levels[factor]
+        options = labels
           .filter((label) => !omitted.includes(label))
           .map((label) => ({
             name: (indicators?.prefix ?? part.label) + label + (slope ? `:${slope.label}` : ""),
@@ -130,9 +133,6 @@ function hasMargin(terms: Design["terms"], index: number, factor: Part): boolean
 function levelsOf(design: Design, observed: Observed, factor: number): string[] {
   const { name, reference, indicators } = design.factors[factor];
   const levels = observed.strata[design.features.set([factor])].flat().sort(levelOrder(design, factor));
-  // A condition that is never true still has its TRUE column, of zeros, which leaves the other terms identified.
-  if (typeOfLevels(design, factor) === "boolean" && String(levels) === "FALSE" && reference !== "TRUE")
-    levels.push("TRUE");
   if (reference === undefined) return levels;
   const absent = (indicators?.omitted ?? [reference]).find((level) => !levels.includes(level));
   if (absent !== undefined) {
