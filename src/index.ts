@@ -24,7 +24,7 @@ export {
   trend,
 } from "./api/trend.ts";
 export { type OptionUse, respell } from "./core/advice.ts";
-export { type ErrorCode, LeastsqError, type Place, type Warning } from "./core/error.ts";
+export { type ErrorCode, LeastsqError, type Place, type Warning, type WarningCode } from "./core/error.ts";
 export { LIMITS } from "./core/limits.ts";
 export { formatNumber } from "./core/text.ts";
 export type { Matrix, TableData } from "./data/memory.ts";

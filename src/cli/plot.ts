@@ -31,7 +31,7 @@ export function define(command: Command): void {
     .argument("[files...]", "data files; - or none for standard input")
     .optionsGroup("Output:")
     .option("-o, --output <file>", "a .svg or .png file (default: SVG on standard output)")
-    .option("--zoom <factor>", "PNG: pixels for each pixel of the picture (default: 2)", parseNumber)
+    .option("--zoom <times>", "PNG: pixels for each pixel of the picture (default: 2)", parseNumber)
     .option("--font <file>", "PNG: a font for characters that the others lack; may be repeated", collect)
     .optionsGroup(PICTURE_GROUP)
     .option("--title <text>", 'the title; "" leaves out this or any other text')

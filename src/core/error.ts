@@ -81,16 +81,48 @@ export function describePlace({ file, line, row, column }: Place): string {
   return parts.filter(Boolean).join(", ");
 }
 
+/** Stable identifiers of warnings. */
+export type WarningCode =
+  | "ALIASED"
+  | "COMPACT_DATES"
+  | "CONSTANT_RESPONSE"
+  | "COVARIANCE_REPAIRED"
+  | "FEW_CLUSTERS"
+  | "GROUPS_NOT_FITTED"
+  | "HEADER_GUESSED"
+  | "INFINITE_VALUES"
+  | "MISSING_DECLARED"
+  | "MISSING_SPELLINGS"
+  | "MONTH_LEVELS"
+  | "NEARLY_ALIASED"
+  | "NOT_CONVERGED"
+  | "NO_RESIDUALS"
+  | "NO_SCORES"
+  | "NUMBERS_AS_LEVELS"
+  | "NUMERIC_LEVELS"
+  | "OUTSIDE_RANGE"
+  | "PERFECT_FIT"
+  | "ROWS_DROPPED"
+  | "ROWS_SKIPPED"
+  | "SHEET_CHOSEN"
+  | "SIMILAR_LEVELS"
+  | "TIME_GAPS"
+  | "TIME_STEP"
+  | "TOTALS_ROW"
+  | "UNCENTRED_R_SQUARED"
+  | "UNREADABLE_CELLS"
+  | "WEAK_INSTRUMENTS"
+  | "ZERO_WEIGHTS";
+
 /** Something a reader of the result should know. It travels with the result, into every output. */
 export interface Warning {
-  /** Stable, in capitals, such as "ROWS_DROPPED". */
-  readonly code: string;
+  readonly code: WarningCode;
   readonly message: string;
   /** The options that the message names, if any. */
   readonly options?: readonly OptionUse[];
 }
 
-export function warning(code: Warning["code"], message: string | Advice): Warning {
+export function warning(code: WarningCode, message: string | Advice): Warning {
   const { text, options } = toAdvice(message);
   return { code, message: text, ...(options.length > 0 && { options }) };
 }

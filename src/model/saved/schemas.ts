@@ -2,6 +2,7 @@
 
 import * as v from "valibot";
 import { levelSumsSchema } from "../../accumulate/levels/saved.ts";
+import type { WarningCode } from "../../core/error.ts";
 import { fixedEffectsSchema } from "../../estimate/absorb/fixed-effects.ts";
 import { count, finite } from "./read.ts";
 
@@ -27,7 +28,9 @@ export function fieldSchema() {
 
 function warningsSchema() {
   const use = v.object({ name: v.string(), value: v.optional(v.union([v.string(), finite(), v.boolean()])) });
-  return v.array(v.object({ code: v.string(), message: v.string(), options: v.optional(v.array(use)) }));
+  // A later release may write a code that this one does not know, and its message is still worth showing.
+  const code = v.custom<WarningCode>((value) => typeof value === "string");
+  return v.array(v.object({ code, message: v.string(), options: v.optional(v.array(use)) }));
 }
 
 export function summarySchema() {

@@ -57,8 +57,8 @@ export function figureText(value: number, digits = 3): string {
 function roundTicks([low, high]: Range, count: number, leastStep = 0): Tick[] {
   const rough = Math.max((high - low) / count, leastStep);
   const power = Math.floor(Math.log10(rough * Math.SQRT2));
-  const factor = [1, 2, 5].findLast((choice) => choice * 10 ** power <= rough * 1.55) ?? 1;
-  const step = factor * 10 ** power;
+  const multiple = [1, 2, 5].findLast((choice) => choice * 10 ** power <= rough * 1.55) ?? 1;
+  const step = multiple * 10 ** power;
   const magnitude = Math.floor(Math.log10(Math.max(-low, high)));
   const digits = Math.min(Math.max(magnitude - power, 0), 16);
   const plain = power >= -5 && (magnitude < 8 || (digits > 4 && magnitude < 16));

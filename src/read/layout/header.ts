@@ -1,5 +1,12 @@
 import { type Advice, advice, option } from "../../core/advice.ts";
-import { describePlace, LeastsqError, type Place, type Warning, warning } from "../../core/error.ts";
+import {
+  describePlace,
+  LeastsqError,
+  type Place,
+  type Warning,
+  type WarningCode,
+  warning,
+} from "../../core/error.ts";
 import { quote } from "../../core/text.ts";
 import { PLACEHOLDER, typeOfCell } from "../../data/cells/column-format.ts";
 import type { ReadOptions } from "../../data/read-options.ts";
@@ -34,7 +41,7 @@ export function findHeader(grid: Grid, options: ReadOptions, locate: (row: numbe
   }
   const warnings: Warning[] = [];
   const show = (line: Line) => quote(line.cells.filter(Boolean).join(", "));
-  const warn = (code: string, line: Line, text: string | Advice) =>
+  const warn = (code: WarningCode, line: Line, text: string | Advice) =>
     warnings.push(warning(code, advice`${describePlace(locate(line.index))}: ${show(line)} ${text}`));
   const above = (line?: Line) => (line ? lines.slice(0, lines.indexOf(line)) : lines);
 

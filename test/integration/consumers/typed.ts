@@ -36,6 +36,8 @@ export function refused() {
   fit({ x: 5 }, "y ~ x");
   // @ts-expect-error One row goes in an array.
   model.predict({ x: 5 });
+  // @ts-expect-error There is no such warning.
+  model.warnings.some(({ code }) => code === "ROWS_DROPED");
 }
 
 fitFile("node_modules/leastsq/examples/houses.csv", "price ~ .").then((houses: Model) =>
