@@ -4,7 +4,7 @@
 // each feature. The change in a feature is a multiple of a smaller feature: for x·z it is z, and for x·[g = a], when
 // g is set to a, it is x. So all that is needed of the rows is sums of features.
 
-import { dot, range } from "../core/numbers.ts";
+import { dot } from "../core/numbers.ts";
 import type { Design } from "../design/design.ts";
 import { indexStrata } from "../design/features.ts";
 import { productsOf } from "../design/parts.ts";
@@ -15,7 +15,7 @@ import { derivative } from "../formula/derivative.ts";
 import { columnsOf, constant, type Expression } from "../formula/expression.ts";
 import { testDf } from "./covariance.ts";
 import { tCritical, tTail } from "./distributions.ts";
-import { errorVector, lengthOf } from "./errors.ts";
+import { errorVector, isOnlyRounding, lengthOf } from "./errors.ts";
 import { type Fitted, hasInference } from "./fitted.ts";
 import { type Effect, figure } from "./result.ts";
 import { featureLoadings } from "./row-math.ts";
@@ -220,7 +220,13 @@ export function effectDescriber(fitted: Fitted): Describer {
   const isTested = hasInference(fitted) && fitted.dfResidual > 0;
   const { residual } = hasInference(fitted) ? solution : fitted.estimate;
   const coefficients = hypothesis(columns.response, onRows(fitted, residual));
-  const errors = isTested && featureLoadings(fitted, solution, (loadings) => errorVector(fitted, loadings));
+  const projection = isTested && featureLoadings(fitted, solution);
+  const errorOf = (along: (share: (feature: number) => number) => number) => {
+    if (!projection) return Number.NaN;
+    const loadings = solution.kept.map((_, row) => along((feature) => projection[row * size + feature]));
+    const error = lengthOf(errorVector(fitted, loadings));
+    return fitted.covariance.kind !== "classical" && isOnlyRounding(fitted, loadings, error) ? Number.NaN : error;
+  };
   const lengths = featureLengths(moments.gram);
   const gross = dependencies.map(({ vector }) => dot(vector.map(Math.abs), lengths));
   const df = testDf(fitted);
@@ -242,9 +248,7 @@ export function effectDescriber(fitted: Fitted): Describer {
     );
     const estimate =
       change && isKnown ? along((feature) => coefficients.get(feature)?.[0] ?? 0) * unit : Number.NaN;
-    const parts =
-      errors && range(solution.kept.length).map((row) => along((feature) => errors[row * size + feature]));
-    const stdError = parts && !Number.isNaN(estimate) ? lengthOf(parts) * unit : Number.NaN;
+    const stdError = Number.isNaN(estimate) ? Number.NaN : errorOf(along) * unit;
     const statistic = estimate / stdError;
     return {
       estimate: figure(estimate),

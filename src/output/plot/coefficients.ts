@@ -65,7 +65,7 @@ function rungsOf(model: Model, standardized: boolean) {
 }
 
 /** By coefficient. The cost function's will not do: it lacks dependent terms, which a penalty still estimates. */
-function deviations(model: Model): number[] {
+export function deviations(model: Model): number[] {
   const { design, moments, solution } = Model.fitted(model);
   return new Scaling(design, moments, solution.columns, [...model.coefficients.keys()], "std").spread;
 }

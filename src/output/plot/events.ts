@@ -40,7 +40,7 @@ export function eventsChart(subject: Model | Analysis, options: EventsOptions = 
   );
   const unknown = periods.filter(({ coefficient, isReference }) => !coefficient && !isReference).length;
   const sheet = makeSheet(options, {
-    title: `${slope ?? model.response} by ${period}`,
+    title: slope ? `Coefficient of ${slope} by ${period}` : `Effect of ${period}`,
     subtitle: model.formula,
     keys,
     footnote: unknown > 0 ? `${countOf(unknown, "period")} left out: aliased or not identified` : undefined,

@@ -28,7 +28,8 @@ export function ladderChart(
   const rising = rungs.toReversed();
   const placed = rising.map((rung, place) => ({ ...rung, place }));
   const { keys, marks, reach } = estimateMarks(placed, "level", level, options);
-  const height = Math.max(180 + rungs.length * (rungs.length > 15 ? 17 : 26), 240);
+  const hasLongNames = rungs.some(({ name }) => textWidth(name) > (options.width ?? 640) / 3);
+  const height = Math.max(180 + rungs.length * (rungs.length > 15 ? 17 : hasLongNames ? 34 : 26), 240);
   const sheet = makeSheet(options, { ...wording, keys }, height);
 
   // The figures stand beside the picture, because a small one looks like 0 next to a large one.

@@ -4,7 +4,7 @@ import { type Bounds, type Box, clipLine, contains, type Point } from "./geometr
 import { type Label, labelMarks, lineMark, placeLabels } from "./marks.ts";
 import type { PictureOptions } from "./options.ts";
 import type { Layer, Sheet } from "./sheet.ts";
-import { LINE_HEIGHT, shorten, textWidth } from "./text.ts";
+import { FONT_SIZE, LINE_HEIGHT, shorten, textWidth, wrap } from "./text.ts";
 
 const LABEL_SIZE = 12;
 const LABEL_ROOM = 20;
@@ -29,14 +29,23 @@ export class Panel {
   constructor(sheet: Sheet, x: Axis, y: Axis, options: PanelOptions) {
     const { room = sheet.room, xLabel = x.label, yLabel = y.label } = options;
     const { muted, grid } = sheet.palette;
-    const floor = room.bottom - (xLabel ? LABEL_ROOM : 0);
+    // Where the sheet has the room, a long label takes a second line.
+    const most = sheet.height < 240 || sheet.width < 300 ? 1 : 2;
+    const xSpan = (sheet.room.right - room.left) * (y.named ? 0.6 : 0.75);
+    const xLines = textWidth(xLabel, LABEL_SIZE) > xSpan ? most : 1;
+    const floor = room.bottom - labelRoom(xLabel, xLines);
     const length = floor - room.top - TICK_ROOM - LINE_HEIGHT;
+    const yLines = textWidth(yLabel, LABEL_SIZE) > length + 16 ? most : 1;
+    const nameLines = length / Math.abs(y.domain[1] - y.domain[0]) >= 2 * FONT_SIZE + 4 ? 2 : 1;
     const yTicks = spreadTicks(y, length, length / (y.named ? 13 : 50), () => 13).map(({ value, text }) => ({
       value,
-      text: y.named ? shorten(text, sheet.width * 0.36) : text,
+      text: y.named ? wrap(text, sheet.width * 0.36, nameLines).join("\n") : text,
     }));
-    const widest = Math.max(0, ...yTicks.map(({ text }) => textWidth(text)));
-    const left = options.left ?? Math.ceil(room.left + (yLabel ? LABEL_ROOM : 0) + widest + TICK_ROOM);
+    const widest = Math.max(
+      0,
+      ...yTicks.flatMap(({ text }) => text.split("\n").map((line) => textWidth(line))),
+    );
+    const left = options.left ?? Math.ceil(room.left + labelRoom(yLabel, yLines) + widest + TICK_ROOM);
     const right = room.right - 6;
     const { ticks, turned, depth } = chooseXTicks(x, right - left, (floor - room.top) * 0.35);
     const bottom = Math.floor(floor - TICK_ROOM - depth);
@@ -55,11 +64,14 @@ export class Panel {
     });
     const tickStyle = { tickSize: 0, tickPadding: TICK_ROOM - 2, fill: muted, label: null, text: "text" };
     const lineStyle = { stroke: grid, strokeOpacity: 1 };
-    const title = (text: string, length: number, at: Point, rotate: number) =>
-      labelMarks(text ? [{ text: shorten(text, length, LABEL_SIZE), at, anchor: "middle" }] : [], {
-        fontSize: LABEL_SIZE,
-        rotate,
-      });
+    const title = (lines: readonly string[], [left, top]: Point, isUpright: boolean) =>
+      labelMarks(
+        lines.map((text, line): Label => {
+          const offset = line * LINE_HEIGHT;
+          return { text, at: isUpright ? [left + offset, top] : [left, top + offset], anchor: "middle" };
+        }),
+        { fontSize: LABEL_SIZE, rotate: isUpright ? -90 : 0 },
+      );
     const middle: Point = [(left + right) / 2, (room.top + bottom) / 2];
     this.axes = this.layer(
       x.named ? null : Plot.gridX(xTicks, { x: "value", ...lineStyle }),
@@ -67,8 +79,12 @@ export class Panel {
       Plot.frame({ anchor: "bottom", stroke: muted }),
       Plot.axisX(xTicks, { x: "value", ...tickStyle, tickRotate: turned ? -90 : 0 }),
       Plot.axisY(yTicks, { y: "value", ...tickStyle }),
-      title(xLabel, 2 * (sheet.room.right - middle[0]), [middle[0], floor + 9], 0),
-      title(yLabel, bottom - room.top + 16, [room.left + 6, middle[1]], -90),
+      title(
+        wrap(xLabel, 2 * (sheet.room.right - middle[0]), xLines, LABEL_SIZE),
+        [middle[0], floor + 9],
+        false,
+      ),
+      title(wrap(yLabel, bottom - room.top + 16, yLines, LABEL_SIZE), [room.left + 6, middle[1]], true),
     );
   }
 
@@ -114,6 +130,10 @@ export class Panel {
     const { ink, paper } = this.#sheet.palette;
     return labelMarks(placeLabels(choices, this.box), { fill: ink, stroke: paper, strokeWidth: 3 });
   }
+}
+
+function labelRoom(label: string, lines: number): number {
+  return label ? LABEL_ROOM + (lines - 1) * LINE_HEIGHT : 0;
 }
 
 /** Names that have too little room side by side are turned upright, and may then reach `mostDepth` down. */

@@ -1,20 +1,22 @@
 // What a fit says of each predictor. Every sentence is about association: a regression cannot tell cause.
-import { countOf, formatCount, formatNumber } from "../../core/text.ts";
+import { formatCount, formatNumber } from "../../core/text.ts";
 import { DAY } from "../../data/cells/dates.ts";
 import type { Figures } from "../../inference/effects.ts";
-import type { EventStudy, Period } from "../../inference/event-study.ts";
+import type { EventStudy } from "../../inference/event-study.ts";
 import type { LevelProfile, NumberProfile, Profile } from "../../inference/profiles.ts";
 import type { Effect } from "../../inference/result.ts";
 import { Model } from "../../model/model.ts";
 import { spaced } from "../plot/axis.ts";
+import { deviations } from "../plot/coefficients.ts";
 import { type ChangeWriter, changeWriter, includesZero, logarithmOf } from "./change.ts";
+import { readStudy } from "./study.ts";
 import { listed, present, spoken } from "./wording.ts";
 
 /** What is said of one predictor, with what its picture draws. */
 export interface Finding {
   readonly name: string;
   readonly text: string;
-  /** The largest |t| among its figures. */
+  /** The largest |t| among its figures, or under a penalty its largest standardised coefficient. */
   readonly strength: number;
   /** The data leaves its sign open. */
   readonly isUnclear?: boolean;
@@ -36,31 +38,38 @@ export function findingsOf(
 ): Finding[] {
   const writer = changeWriter(model);
   const known = profiles.filter(({ isKnown }) => isKnown);
-  const own = known.map((profile) => {
-    // Effects that were asked for are averaged over the rows themselves, and are what the table shows.
-    const effects = profile.effects.map(
-      (effect) => model.effects?.find((other) => isSameEffect(effect, other)) ?? effect,
-    );
-    const finding =
-      "levels" in profile
-        ? readLevels({ ...profile, effects }, writer)
-        : (profile.isCurved ? readCurve : readSlope)({ ...profile, effects }, writer);
-    return { ...finding, name: profile.name, profile: { ...profile, effects } };
+  const sizeOf = model.hasInference ? undefined : standardisedSizes(model);
+  const own = known.map((found): Finding => {
+    const profile = { ...found, effects: preferAsked(found, model.effects ?? []) };
+    const reading =
+      "levels" in profile ? readLevels(profile, writer) : (profile.isCurved ? readCurve : readSlope)(profile, writer);
+    return { ...reading, strength: sizeOf?.(profile.terms) ?? reading.strength, name: profile.name, profile };
   });
   const covered = new Set([...known.flatMap(({ terms }) => terms), ...studies.map(({ term }) => term)]);
   const rest: Finding[] = [...own, ...readCoefficients(model, covered)];
   const rank = ({ isBackground, isUnclear }: Finding) => (isBackground ? 2 : Number(isUnclear ?? false));
   const isLong = rest.filter(({ isBackground }) => !isBackground).length > FEW_PREDICTORS;
   return [
-    ...studies.map((study) => readStudy(study, writer)),
+    ...studies.map((study) => ({ name: study.label, text: readStudy(study, writer), strength: Infinity, study })),
     ...rest.sort((a, b) => rank(a) - rank(b) || (isLong ? b.strength - a.strength : 0)),
   ];
 }
 
 type Reading = Omit<Finding, "name">;
 
-function isSameEffect(one: Effect, other: Effect): boolean {
-  return one.term === other.term && JSON.stringify(one.at) === JSON.stringify(other.at);
+/** Effects that the fit was asked for are averaged over the rows themselves, and are what its table shows. */
+function preferAsked({ name, effects }: Profile, asked: readonly Effect[]): Effect[] {
+  const keyOf = ({ term, at }: Effect) => JSON.stringify([term, at]);
+  if (effects.length === 0) return asked.filter(({ term, at }) => term === name && Object.keys(at).length === 0);
+  const byKey = new Map(asked.map((effect) => [keyOf(effect), effect]));
+  return effects.map((effect) => byKey.get(keyOf(effect)) ?? effect);
+}
+
+/** The largest change that one standard deviation of a column of some terms makes. */
+function standardisedSizes(model: Model): (terms: readonly number[]) => number {
+  const { predictors } = Model.fitted(model).columns;
+  const sizes = deviations(model).map((deviation, column) => Math.abs(deviation * (model.coefficients[column].estimate ?? 0)));
+  return (terms) => Math.max(0, ...sizes.filter((_, column) => terms.includes(predictors[column].term)));
 }
 
 function isKnown({ estimate }: Figures): boolean {
@@ -88,7 +97,7 @@ function byLevel(effects: readonly Effect[], write: (figures: Figures) => string
 function slopeSentences({ name, form, axis, effects }: NumberProfile, writer: ChangeWriter): string[] {
   const log = logarithmOf(form);
   const step = log ? Math.log(1.01) / Math.log(log.base) : 1;
-  const isDate = axis.isDate && form?.kind === "column";
+  const isDate = axis.isDate && name === axis.name;
   const cause = log
     ? `For each 1% increase in ${log.name}`
     : `For each ${isDate ? "day later" : "increase of 1"} in ${name}`;
@@ -190,39 +199,3 @@ function readCoefficients(model: Model, covered: ReadonlySet<number>): Finding[]
   });
 }
 
-function readStudy(study: EventStudy, writer: ChangeWriter): Finding {
-  const { label, period, slope, scale, periods } = study;
-  const known = (some: readonly Period[]) =>
-    some.flatMap(({ level, coefficient }) => (coefficient ? [{ ...coefficient, level }] : []));
-  const references = periods.filter(({ isReference }) => isReference).map(({ level }) => level);
-  const split = scale ? periods.findLastIndex(({ isReference }) => isReference) : -1;
-  const [before, after] = [periods.slice(0, split + 1), periods.slice(split + 1)].map(known);
-  const isSplit = before.length > 0 && after.length > 0;
-  const told = isSplit ? after : known(periods);
-  const ordered = scale ? told : told.toSorted((a, b) => (a.estimate ?? 0) - (b.estimate ?? 0));
-  const ends = [...new Set([ordered[0], ordered[ordered.length - 1]])].map(
-    (end) => `${writer.full(end)} where ${period} is ${end.level}`,
-  );
-  const opening = present([
-    references.length > 0 && `compared with ${period} ${listed(references)}`,
-    slope && `for each increase of 1 in ${slope}`,
-    `${writer.subject} is ${ends.join(", and ")}.`,
-  ]).join(", ");
-  const count = (some: readonly Figures[], noun: string) =>
-    `${formatCount(some.filter((figures) => !includesZero(figures)).length)} of ${countOf(some.length, noun)}`;
-  const tally = isSplit
-    ? `${count(after, "later period")}, and in ${count(before, "earlier one")}`
-    : count(told, "level");
-  const isTested = known(periods).every(({ confLow }) => confLow !== null);
-  const sentences = [
-    references.length > 0 || slope ? opening[0].toUpperCase() + opening.slice(1) : opening,
-    isTested && `The interval excludes 0 in ${tally}.`,
-  ];
-  return {
-    name: label,
-    text: present(sentences).join(" "),
-    ...judge(known(periods)),
-    isUnclear: false,
-    study,
-  };
-}

@@ -22,7 +22,7 @@ export function html(parts: TemplateStringsArray, ...contents: Content[]): Marku
 export function table([head, ...rows]: readonly (readonly string[])[]): Markup | false {
   if (rows.length === 0) return false;
   const line = ([first, ...cells]: readonly string[]) =>
-    html`<tr><th scope="row">${first}</th>${head.slice(1).map((_, index) => html`<td>${cells[index]}</td>`)}</tr>\n`;
+    html`<tr><th scope="row"><span>${first}</span></th>${head.slice(1).map((_, index) => html`<td>${cells[index]}</td>`)}</tr>\n`;
   return html`<div class="table"><table>
 <thead><tr>${head.map((cell) => html`<th scope="col">${cell}</th>`)}</tr></thead>
 <tbody>${rows.map(line)}</tbody></table></div>\n`;
@@ -51,12 +51,12 @@ th, td { padding: .3rem .75rem; text-align: right; white-space: nowrap; border-b
 thead th { border-bottom: 1.5px solid #1c2430; }
 th:first-child { position: sticky; left: 0; background: #fff; text-align: left; padding-left: 0; }
 tbody th { font-weight: normal; }
+tbody th span { display: block; width: max-content; max-width: min(44vw, 26rem); white-space: normal; }
 .pictures { display: grid; grid-template-columns: minmax(0, 1fr); gap: .6rem 2rem; }
 figure { margin: .6rem 0; max-width: 28.5rem; }
 figure svg { display: block; width: 100%; height: auto; }
 .two-sizes svg + svg { display: none; }
 figcaption { font-size: .87rem; margin-top: .2rem; }
-@media (max-width: 48rem) { th:first-child { white-space: normal; min-width: 8.5rem; } }
 @media (min-width: 48rem) {
   .pictures { grid-template-columns: repeat(2, minmax(0, 1fr)); }
   .two-sizes { grid-column: 1 / -1; max-width: none; }

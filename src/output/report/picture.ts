@@ -12,7 +12,7 @@ const WIDER = [
 
 /** Whether a label had to be shortened. */
 function isCut(svg: string): boolean {
-  return /…[^<>]*<\/text>/.test(svg);
+  return />[^<>]*…[^<>]*</.test(svg);
 }
 
 /** Where the narrow picture cuts a label, a wider one takes its place on screens that have the room. */

@@ -40,7 +40,7 @@ type Captions = Partial<Record<PlotKind, string>>;
 
 const FIT_PICTURES: Captions = {
   fit: "The closer the points lie to the line, the better the fit.",
-  coefficients: "An interval that crosses zero leaves the sign of its term open.",
+  coefficients: "Each is in the units of its own term, so their sizes do not compare.",
   path: "Coefficients grow from zero as the penalty eases.",
 };
 
@@ -93,9 +93,9 @@ export function renderReport(
     section("What it says", [
       list(readFindings(findings, profiles)),
       findings.length > 0 && html`<p class="note">${qualifyFindings(model)}</p>\n`,
-      pictureGrid(leadingFindings(findings).flatMap((finding) => findingPicture(drawn, finding))),
     ]),
     section("Take note", [list(model.warnings.map((notice) => respell(notice)))]),
+    section("Effects", [pictureGrid(leadingFindings(findings).flatMap((finding) => findingPicture(drawn, finding)))]),
     section("The fit", [
       html`<p>${readFit(model)}</p>\n`,
       equation(model),
@@ -168,7 +168,7 @@ function pictures(subject: Analysis | Model, captions: Captions): Content {
   const own: Partial<Record<PlotKind, object>> = {
     fit: { title: "The data and the fit" },
     coefficients: { subtitle: "", height: undefined },
-    path: { subtitle: "", height: 460 },
+    path: { subtitle: "", height: 580 },
   };
   const figures = (Object.keys(captions) as PlotKind[]).flatMap((kind) => {
     const { plot, applies, needsRows } = PLOT_KINDS[kind];

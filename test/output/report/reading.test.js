@@ -30,7 +30,7 @@ describe("findings", () => {
     expect(text).toContain(`for Centre, ${size("area", "Centre")} higher`);
     expect(text).toContain(`Hills rather than Centre, price is on average ${size("districtHills")} lower`);
     expect(text).toMatch(/Effect of area.*Effect of district/s);
-    expect(text).not.toContain("An interval that crosses zero");
+    expect(text).not.toContain("sizes do not compare");
   });
 
   test.each([
@@ -53,6 +53,21 @@ describe("findings", () => {
     expect(firstFinding(model)).toContain(sentence(model.coefficients[1].estimate));
   });
 
+  test("under a penalty the largest standardised effect comes first", () => {
+    expect(firstFinding(fit(homes.map((row, order) => ({ order, ...row })), "price ~ order + rooms + age + factor(order %% 2) + district + area", { ridge: 0.1 }))).toContain("in area");
+  });
+
+  test("an error that is only rounding gives no interval", () => {
+    const model = fit(panel, "sales ~ size", { cluster: "size", effects: true });
+    expect(model.effects[0].stdError).toBeNull();
+    expect(firstFinding(model)).not.toContain("interval");
+  });
+
+  test("a spline's average slope is told where the fit was asked for it", () => {
+    const model = fit(homes, "price ~ ns(area, 3)", { effects: true });
+    expect(firstFinding(model)).toContain(`on average ${rounded(model.effects[0].estimate)} higher`);
+  });
+
   test("a curve is read by where it turns", () => {
     const arch = rowsOf(41, (x) => ({ x, y: (x % 2) - (x - 25) ** 2 }));
     expect(firstFinding(fit(arch, "y ~ poly(x, 2)"))).toMatch(
@@ -73,9 +88,9 @@ describe("findings", () => {
   test("an event study is read before and after its reference", () => {
     const page = open(fit(panel, EVENT_STUDY));
     expect(page.querySelector("li").textContent).toMatch(
-      /year 2019.*4 of 4 later periods, and in 0 of 3 earlier/,
+      /year 2019.*4 of 4 later periods, and in none of 3 earlier/,
     );
-    expect(page.querySelector("svg").textContent).toContain("treated by year");
+    expect(page.querySelector("svg").textContent).toContain("Coefficient of treated by year");
     expect(page.querySelector(".formula").textContent).toContain("+ the effects of firm and year");
   });
 });
