@@ -225,7 +225,9 @@ export function effectDescriber(fitted: Fitted): Describer {
     if (!projection) return Number.NaN;
     const loadings = solution.kept.map((_, row) => along((feature) => projection[row * size + feature]));
     const error = lengthOf(errorVector(fitted, loadings));
-    return fitted.covariance.kind !== "classical" && isOnlyRounding(fitted, loadings, error) ? Number.NaN : error;
+    return fitted.covariance.kind !== "classical" && isOnlyRounding(fitted, loadings, error)
+      ? Number.NaN
+      : error;
   };
   const lengths = featureLengths(moments.gram);
   const gross = dependencies.map(({ vector }) => dot(vector.map(Math.abs), lengths));

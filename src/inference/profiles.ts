@@ -93,7 +93,9 @@ export function profilesOf(fitted: Fitted): Profile[] {
     const isOwn = (term: number) => {
       const parts = design.terms[term];
       const isEvent = parts.some((part) => "factor" in part && design.factors[part.factor].indicators);
-      return !isEvent && parts.filter((part) => "powers" in part).length <= Number(factors.length === 0);
+      return (
+        !isEvent && parts.flatMap((part) => productsOf(part).flat()).every((atom) => atoms.includes(atom))
+      );
     };
     if (!terms.some(isOwn)) return [];
     if (factors.length > 0) {

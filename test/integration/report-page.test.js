@@ -37,7 +37,9 @@ function reportOfLongNames() {
 /** Runs in the page, with every table scrolled to its end. */
 function measure() {
   for (const table of document.querySelectorAll(".table")) table.scrollLeft = table.scrollWidth;
-  const labels = [...document.querySelectorAll("svg text")].filter((text) => text.getClientRects().length > 0);
+  const labels = [...document.querySelectorAll("svg text")].filter(
+    (text) => text.getClientRects().length > 0,
+  );
   const pixels = (text) => {
     const { a, b } = text.getScreenCTM();
     return Number.parseFloat(getComputedStyle(text).fontSize) * Math.hypot(a, b);

@@ -42,15 +42,22 @@ export function findingsOf(
   const own = known.map((found): Finding => {
     const profile = { ...found, effects: preferAsked(found, model.effects ?? []) };
     const reading =
-      "levels" in profile ? readLevels(profile, writer) : (profile.isCurved ? readCurve : readSlope)(profile, writer);
+      "levels" in profile
+        ? readLevels(profile, writer)
+        : (profile.isCurved ? readCurve : readSlope)(profile, writer);
     return { ...reading, strength: sizeOf?.(profile.terms) ?? reading.strength, name: profile.name, profile };
   });
   const covered = new Set([...known.flatMap(({ terms }) => terms), ...studies.map(({ term }) => term)]);
   const rest: Finding[] = [...own, ...readCoefficients(model, covered)];
-  const rank = ({ isBackground, isUnclear }: Finding) => (isBackground ? 2 : Number(isUnclear ?? false));
   const isLong = rest.filter(({ isBackground }) => !isBackground).length > FEW_PREDICTORS;
+  const rank = ({ isBackground, isUnclear }: Finding) => (isBackground ? 2 : isLong && isUnclear ? 1 : 0);
   return [
-    ...studies.map((study) => ({ name: study.label, text: readStudy(study, writer), strength: Infinity, study })),
+    ...studies.map((study) => ({
+      name: study.label,
+      text: readStudy(study, writer),
+      strength: Infinity,
+      study,
+    })),
     ...rest.sort((a, b) => rank(a) - rank(b) || (isLong ? b.strength - a.strength : 0)),
   ];
 }
@@ -60,7 +67,8 @@ type Reading = Omit<Finding, "name">;
 /** Effects that the fit was asked for are averaged over the rows themselves, and are what its table shows. */
 function preferAsked({ name, effects }: Profile, asked: readonly Effect[]): Effect[] {
   const keyOf = ({ term, at }: Effect) => JSON.stringify([term, at]);
-  if (effects.length === 0) return asked.filter(({ term, at }) => term === name && Object.keys(at).length === 0);
+  if (effects.length === 0)
+    return asked.filter(({ term, at }) => term === name && Object.keys(at).length === 0);
   const byKey = new Map(asked.map((effect) => [keyOf(effect), effect]));
   return effects.map((effect) => byKey.get(keyOf(effect)) ?? effect);
 }
@@ -68,7 +76,9 @@ function preferAsked({ name, effects }: Profile, asked: readonly Effect[]): Effe
 /** The largest change that one standard deviation of a column of some terms makes. */
 function standardisedSizes(model: Model): (terms: readonly number[]) => number {
   const { predictors } = Model.fitted(model).columns;
-  const sizes = deviations(model).map((deviation, column) => Math.abs(deviation * (model.coefficients[column].estimate ?? 0)));
+  const sizes = deviations(model).map((deviation, column) =>
+    Math.abs(deviation * (model.coefficients[column].estimate ?? 0)),
+  );
   return (terms) => Math.max(0, ...sizes.filter((_, column) => terms.includes(predictors[column].term)));
 }
 
@@ -198,4 +208,3 @@ function readCoefficients(model: Model, covered: ReadonlySet<number>): Finding[]
     return [{ name, text, ...judge(own) }];
   });
 }
-

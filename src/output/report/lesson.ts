@@ -1,7 +1,7 @@
 // The exercise as steps, which the terminal and the walk-through page both show.
 
 import { analyze } from "../../api/memory.ts";
-import { formatCount, formatNumber } from "../../core/text.ts";
+import { formatCount } from "../../core/text.ts";
 import type { Cities, Houses, PartOne, PartTwo } from "../../course/exercise.ts";
 import { contourPlot, costPlot, fitPlot, ratesPlot, scatterPlot, surfacePlot } from "../plot/plots.ts";
 import { html, page, table } from "./html.ts";
@@ -135,7 +135,7 @@ export function lessonTwo(houses: Houses, part: PartTwo): Part {
     },
     {
       title: "Learning rates",
-      text: `The same descent at rates about three times apart. Any α above ${formatNumber(learningRates.maxAlpha)} diverges.`,
+      text: `The same descent at rates about three times apart. It diverges once α passes about ${spoken(learningRates.maxAlpha)}.`,
       table: [
         ["α", `J(θ) after ${learningRates.rates[0].costHistory.length - 1} steps`],
         ...learningRates.rates.map((rate) => [

@@ -95,7 +95,9 @@ export function renderReport(
       findings.length > 0 && html`<p class="note">${qualifyFindings(model)}</p>\n`,
     ]),
     section("Take note", [list(model.warnings.map((notice) => respell(notice)))]),
-    section("Effects", [pictureGrid(leadingFindings(findings).flatMap((finding) => findingPicture(drawn, finding)))]),
+    section("Effects", [
+      pictureGrid(leadingFindings(findings).flatMap((finding) => findingPicture(drawn, finding))),
+    ]),
     section("The fit", [
       html`<p>${readFit(model)}</p>\n`,
       equation(model),

@@ -1,8 +1,7 @@
-import { countOf } from "../../core/text.ts";
 import type { Figures } from "../../inference/effects.ts";
 import type { EventStudy, Period } from "../../inference/event-study.ts";
 import { type ChangeWriter, includesZero } from "./change.ts";
-import { listed, present } from "./wording.ts";
+import { present } from "./wording.ts";
 
 /** The ends of an event study, and how many of its periods differ from the reference. */
 export function readStudy(study: EventStudy, writer: ChangeWriter): string {
@@ -19,19 +18,17 @@ export function readStudy(study: EventStudy, writer: ChangeWriter): string {
     (end) => `${writer.full(end)} where ${period} is ${end.level}`,
   );
   const opening = present([
-    references.length > 0 && `compared with ${period} ${listed(references)}`,
+    references.length > 0 && `compared with where ${period} is ${references.join(" or ")}`,
     slope && `for each increase of 1 in ${slope}`,
     `${writer.subject} is ${ends.join(", and ")}.`,
   ]).join(", ");
-  const count = (some: readonly Figures[], noun: string) =>
-    `${some.filter((figures) => !includesZero(figures)).length || "none"} of ${countOf(some.length, noun)}`;
-  const tally = isSplit
-    ? `${count(after, "later period")}, and in ${count(before, "earlier one")}`
-    : count(told, "level");
+  const count = (some: readonly Figures[]) =>
+    `${some.filter((figures) => !includesZero(figures)).length} of ${some.length}`;
+  const tally = isSplit ? `${count(after)} after the reference, and ${count(before)} before it` : count(told);
   const isTested = known(periods).every(({ confLow }) => confLow !== null);
   const sentences = [
     references.length > 0 || slope ? opening[0].toUpperCase() + opening.slice(1) : opening,
-    isTested && `The interval excludes 0 in ${tally}.`,
+    isTested && `Intervals that exclude 0: ${tally}.`,
   ];
   return present(sentences).join(" ");
 }

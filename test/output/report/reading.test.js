@@ -54,7 +54,15 @@ describe("findings", () => {
   });
 
   test("under a penalty the largest standardised effect comes first", () => {
-    expect(firstFinding(fit(homes.map((row, order) => ({ order, ...row })), "price ~ order + rooms + age + factor(order %% 2) + district + area", { ridge: 0.1 }))).toContain("in area");
+    expect(
+      firstFinding(
+        fit(
+          homes.map((row, order) => ({ order, ...row })),
+          "price ~ order + rooms + age + factor(order %% 2) + district + area",
+          { ridge: 0.1 },
+        ),
+      ),
+    ).toContain("in area");
   });
 
   test("an error that is only rounding gives no interval", () => {
@@ -85,10 +93,16 @@ describe("findings", () => {
     );
   });
 
+  test("a product with no terms beside it is not split into slopes", () => {
+    const text = textOf(fit(panel, "sales ~ I(treated * cost) | firm"));
+    expect(text).toContain("The coefficient of I(treated * cost) is");
+    expect(text).not.toContain("For each");
+  });
+
   test("an event study is read before and after its reference", () => {
     const page = open(fit(panel, EVENT_STUDY));
     expect(page.querySelector("li").textContent).toMatch(
-      /year 2019.*4 of 4 later periods, and in none of 3 earlier/,
+      /year is 2019.*4 of 4 after the reference, and 0 of 3 before/,
     );
     expect(page.querySelector("svg").textContent).toContain("Coefficient of treated by year");
     expect(page.querySelector(".formula").textContent).toContain("+ the effects of firm and year");
