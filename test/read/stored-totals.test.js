@@ -1,7 +1,9 @@
+import { parquetWriteBuffer } from "hyparquet-writer";
 import { describe, expect, test } from "vitest";
 import { fit, fitRows, fitSource, summarize } from "../../src/index.ts";
 import { openSource } from "../../src/read/index.ts";
 import { openJson } from "../../src/read/json/open.ts";
+import { openParquet } from "../../src/read/parquet/open.ts";
 import { THIS_THREAD } from "../../src/run/threads.ts";
 import { seeded } from "../support/random.js";
 import { rangeOf } from "./csv/support.js";
@@ -17,6 +19,11 @@ const totalOf = (rows, name) => ({ name, x: sumOf(rows, "x"), y: sumOf(rows, "y"
 const linesOf = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
 const columnsOf = (rows) =>
   Object.fromEntries(Object.keys(rows[0]).map((key) => [key, rows.map((row) => row[key])]));
+
+const parquetOf = (rows) => {
+  const columnData = Object.entries(columnsOf(rows)).map(([name, data]) => ({ name, data }));
+  return Buffer.from(parquetWriteBuffer({ columnData, rowGroupSize: 1500 }));
+};
 
 /** Draws every item before it gives an outcome, so that all but the first are read ahead of their turn. */
 const EAGER = {
@@ -38,7 +45,21 @@ test.each(["Total", "All", ""])("JSON Lines that is read ahead loses its rows la
   }
 });
 
+test.each(["Total", "All", ""])("Parquet that is read ahead loses its rows labelled %j", async (name) => {
+  const [above, below] = [shops(5000), shops(2499)];
+  const rows = [...above, totalOf(above, name), ...below, totalOf([...above, ...below], name)];
+  for (const threads of [THIS_THREAD, EAGER]) {
+    const source = await openParquet(rangeOf(parquetOf(rows)), {}, threads);
+    expect((await readColumns(source, { batchRows: 700 })).y).toEqual([...above, ...below].map(({ y }) => y));
+    expect(source.warnings()[0].message).toContain("row 5001");
+  }
+});
+
 describe.each([
+  [
+    "Parquet",
+    async (rows, formula, options) => fitSource(await openSource(parquetOf(rows), options), formula),
+  ],
   ["objects", (rows, ...rest) => fit(rows, ...rest)],
   ["columns", (rows, ...rest) => fit(columnsOf(rows), ...rest)],
   ["rows one by one", (rows, ...rest) => fitRows(rows.values(), ...rest)],
@@ -72,6 +93,10 @@ describe.each([
 test("rows added to a summary lose their total", () => {
   const data = shops(10);
   expect(summarize(data, "y ~ x").add([...data, totalOf(data, "Total")]).n).toBe(20);
+});
+
+test("the third of three unlabelled rows is data, though it is the sum of the others", async () => {
+  expect((await readColumns(await openSource(Buffer.from("y\n412\n371\n783\n")))).y).toEqual([412, 371, 783]);
 });
 
 test("unlabelled sums of pairs of digits are found by their recurrence", async () => {

@@ -135,15 +135,20 @@ export function formatLike(own: ColumnFormat, like: Field | undefined): ColumnFo
   if (!like) return own;
   // Where the delimiter suggests one mark and the model knows the other, 1.500 stays in doubt.
   const borrows = !own.decimal && like.decimal === (own.semicolons ? "," : ".");
-  return {
-    ...own,
-    ...(borrows && { decimal: like.decimal, doubtful: undefined }),
-    distrustsPoints: own.distrustsPoints || like.decimal === ",",
+  const read = {
+    decimal: borrows ? like.decimal : own.decimal,
+    doubtful: borrows ? undefined : own.doubtful,
+    distrustsPoints: like.decimal === "," || own.distrustsPoints,
     places: like.places ?? (like.decimal ? undefined : own.places),
     dateOrder: own.dateOrder ?? like.dateOrder,
     firstYear: own.firstYear ?? like.firstYear,
     clock: own.isClockGiven ? own.clock : (like.clock ?? own.clock),
   };
+  // Usually nothing differs, and a copy of every column's format would slow a small fit.
+  const isSame = Object.keys(read).every(
+    (key) => read[key as keyof typeof read] === own[key as keyof typeof read],
+  );
+  return isSame ? own : { ...own, ...read };
 }
 
 function winner<Choice extends string>(votes: Record<Choice, number>, first: Choice, second: Choice) {

@@ -203,7 +203,7 @@ export class Ledger {
 
 /** Totals are usually last, but few people add up two or three rows and leave the sum without a label. */
 function lastRowOdds({ count }: Block, mark: Mark): number {
-  return mark === "none" ? Math.min(LAST_ROW_ODDS, (count - 1) ** 2) : LAST_ROW_ODDS;
+  return mark === "none" ? Math.min(LAST_ROW_ODDS, (count - 1) ** 3) : LAST_ROW_ODDS;
 }
 
 function emptyBlock(width: number): Block {
