@@ -2,7 +2,7 @@ import type { Analysis } from "../../api/plan.ts";
 import { LeastsqError } from "../../core/error.ts";
 import { DAY } from "../../data/cells/dates.ts";
 import type { ModelColumn } from "../../inference/result.ts";
-import { Model } from "../../model/model.ts";
+import type { Model } from "../../model/model.ts";
 import { spaced } from "./axis.ts";
 import { drawnColumn } from "./scatter.ts";
 
@@ -20,9 +20,9 @@ export interface Band {
   readonly upper: readonly number[];
 }
 
-/** Whether a prediction follows from the value of one column, with no effects to look up and no lags to take. */
+/** Whether a prediction follows from the value of one column, with no effects to look up. */
 export function hasCurve(model: Model): boolean {
-  return model.columns.length === 1 && !model.absorbed && Model.fitted(model).design.lags.length === 0;
+  return model.columns.length === 1 && !model.absorbed;
 }
 
 /** `level` is that of the bands; without one there are none. */

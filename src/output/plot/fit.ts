@@ -8,7 +8,7 @@ import { INTERVAL_RULES } from "../../model/predictor.ts";
 import { extent, figureText, linearAxis } from "./axis.ts";
 import { type Chart, makeChart } from "./chart.ts";
 import { type Band, cellsOf, hasCurve, traceCurve } from "./curve.ts";
-import { clamp, type Point } from "./geometry.ts";
+import { clamp, contains, type Point } from "./geometry.ts";
 import { PICTURE_RULES, type PictureOptions, type Range } from "./options.ts";
 import type { Palette } from "./palette.ts";
 import { Panel } from "./panel.ts";
@@ -16,6 +16,7 @@ import { pair, rowDots, sampleNote } from "./points.ts";
 import { drawnColumn, placeColumn } from "./scatter.ts";
 import { makeSheet, paletteOf } from "./sheet.ts";
 import { analysisOf, hasErrors, isModel } from "./subject.ts";
+import { nearestWithin } from "./trail.ts";
 
 export interface FitState {
   /** Another model of the same formula, such as one part of the way through a descent, drawn with its residuals. */
@@ -148,6 +149,13 @@ function agreementChart(analysis: Analysis, options: FitPlotOptions): Chart<FitS
     return panel.layer(
       segmentMarks(panel, segments, sheet.palette),
       rowDots(panel, points, sheet.palette),
+      // The predictions of a diverging descent are marked where they leave the picture.
+      panel.dots(
+        points
+          .filter((point) => !contains(panel.bounds, point))
+          .map((point) => nearestWithin(panel.bounds, point)),
+        { symbol: "diamond2", r: 3, stroke: sheet.palette.accent },
+      ),
       diagonal,
     );
   };

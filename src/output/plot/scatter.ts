@@ -52,16 +52,10 @@ export function scatterChart(analysis: Analysis, options: ScatterOptions = {}): 
   ]);
 }
 
-/** A model knows neither the levels of a key nor the range of a column that only a condition reads. The rows tell. */
+/** Of text that only a condition reads, a model knows just the levels that the formula names. The rows tell the rest. */
 export function drawnColumn(column: ModelColumn, values: Float64Array | readonly string[]): ModelColumn {
-  if (column.type === "levels") {
-    if (column.levels.length > 0) return column;
-    const levels = [...new Set(Array.from<string | number, string>(values, String))];
-    return { ...column, levels: levels.sort((a, b) => Number(a) - Number(b) || byCodePoint(a, b)) };
-  }
-  if (Number.isFinite(column.min + column.max)) return column;
-  const [min, max] = extent(values as Float64Array, 0);
-  return { ...column, min, max };
+  if (column.type !== "levels" || !column.partial) return column;
+  return { ...column, levels: [...new Set(values as readonly string[])].sort(byCodePoint) };
 }
 
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;

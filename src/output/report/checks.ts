@@ -92,12 +92,12 @@ function outlier({ n }: Model, { row, standardized }: RowSample): Advice | undef
   return advice`Row ${row[worst]} lies ${spoken(Math.abs(standardized[worst]))} standard deviations from its fitted value, further than normal errors would. Check its values. If they are right, prediction intervals understate the extremes.`;
 }
 
-function spread({ diagnostics, se, absorbed, firstStage }: Model): Advice | undefined {
+function spread({ diagnostics, se }: Model): Advice | undefined {
   const pValue = diagnostics?.breuschPagan.pValue ?? 1;
   if (pValue >= 0.01) return undefined;
   const fact = `The residuals’ spread changes with the predictors (Breusch–Pagan p ${formatPValue(pValue)})`;
   if (se !== "classical") return advice`${fact}. These standard errors allow for that.`;
-  return advice`${fact}, so these standard errors may mislead. Robust ones allow for it: use ${option("se", absorbed || firstStage ? "hc1" : "hc3")}.`;
+  return advice`${fact}, so these standard errors may mislead. Robust ones allow for it: use ${option("se", "hc3")}.`;
 }
 
 function serialCorrelation({ diagnostics, se, cluster, n }: Model): Advice | undefined {

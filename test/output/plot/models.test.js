@@ -21,6 +21,8 @@ test.each([
   ["sales ~ price | firm + year", { cluster: "firm + year" }],
   ["sales ~ 1 | price ~ cost"],
   ["diff(sales) ~ lag(price)", { ...inTime, se: "newey-west" }],
+  ["sales ~ lag(price)", inTime],
+  ["sales ~ diff(price)", inTime],
   ["sales ~ ns(price, 3)", { frequency: "count" }],
   ["sales ~ ifelse(is.na(gap), 0, gap)"],
   ["sales ~ I(size == 'small')"],
@@ -46,6 +48,18 @@ test.each([
   const analysis = analyze(panel, formula, options);
   expect(plots.PLOT_KINDS[kind].applies(analysis.model)).toBe(false);
   expect(() => plots.PLOT_KINDS[kind].plot(analysis)).toThrow(reason);
+});
+
+test("a trial's predictions that leave the picture are marked at its edge", () => {
+  const formula = "sales ~ price + cost";
+  const far = fit(
+    panel.map((row) => ({ ...row, sales: row.sales * 1e6 })),
+    formula,
+  );
+  const marks = parse(plots.fitPlot(analyze(panel, formula), { trial: far })).querySelectorAll(
+    '[aria-label="dot"] path',
+  );
+  expect(marks).toHaveLength(panel.length);
 });
 
 test("a coefficient that is not identified is marked", () => {
