@@ -23,20 +23,43 @@ export function outlineOf(columns: readonly Float64Array[]): Outline {
   const rows = (from: number, to: number) => columns.map((column) => column.slice(from, to));
   if (length <= 2 * REACH) return [rows(0, length)];
 
-  const { peaks } = addUp(columns, 0, REACH);
   const leaps: number[] = [];
-  const middle = addUp(columns, REACH, length - REACH, peaks, leaps);
-  if (leaps.length === 0) return [rows(0, REACH), middle, rows(length - REACH, length)];
+  const strips: Block[] = [];
+  let { peaks } = addUp(columns, 0, REACH);
+  for (let from = REACH; from < length - REACH; from += STRIP_LENGTH) {
+    const strip = addUp(columns, from, Math.min(from + STRIP_LENGTH, length - REACH), peaks, leaps);
+    peaks = strip.peaks;
+    strips.push(strip);
+  }
+  /** Only the ends of a range, where it cuts a strip, are added up again. */
+  const blockOf = (from: number, to: number) => {
+    const parts: Block[] = [];
+    for (let at = from; at < to; ) {
+      const index = Math.floor((at - REACH) / STRIP_LENGTH);
+      const end = Math.min(to, REACH + (index + 1) * STRIP_LENGTH);
+      parts.push(end - at === strips[index].count ? strips[index] : addUp(columns, at, end));
+      at = end;
+    }
+    return parts.reduce(join);
+  };
 
   const outline: (Float64Array[] | Block)[] = [rows(0, REACH)];
   let done = REACH;
   for (const row of [...leaps.sort((a, b) => a - b), length - 1]) {
     const from = Math.max(done, row - REACH);
-    if (from > done) outline.push(addUp(columns, done, from));
+    if (from > done) outline.push(blockOf(done, from));
     if (row >= from) outline.push(rows(from, row + 1));
     done = row + 1;
   }
   return outline;
+}
+
+function join(a: Block, b: Block): Block {
+  return {
+    count: a.count + b.count,
+    sums: a.sums.map((sum, at) => sum + b.sums[at]),
+    peaks: a.peaks.map((peak, at) => Math.max(peak, b.peaks[at])),
+  };
 }
 
 /** Adds up a range of rows. Given the `peaks` of the rows above, it lists in `leaps` those that leap. */
