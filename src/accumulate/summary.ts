@@ -138,6 +138,7 @@ export function withoutFitRoles(contents: SummaryContents): SummaryContents {
 }
 
 function mergeContents(a: SummaryContents, b: SummaryContents): SummaryContents {
+  refuseLags(a, b);
   // A part with no usable rows may have had nothing to tell its columns' types by.
   const [main, other] = a.moments.n === 0 ? [b, a] : [a, b];
   const design = a.design === b.design ? a.design : joinDesigns(main, other);
@@ -150,6 +151,16 @@ function mergeContents(a: SummaryContents, b: SummaryContents): SummaryContents 
     omitted: addOmitted(main.omitted, alignOmitted(other, design)),
     notes: [...a.notes, ...b.notes.filter(({ message }) => !known.has(message))],
   };
+}
+
+/** A row whose lag is in the other part has been dropped, and a summary cannot tell whether there was one. */
+function refuseLags(...parts: SummaryContents[]): void {
+  const [lag] = parts[0].design.lags;
+  if (!lag || parts.some(({ moments, omitted }) => moments.n + omitted.incomplete === 0)) return;
+  const problem = `Summaries with ${quote(lag.name)} cannot be joined, since a row's lag may be in the other part.`;
+  throw new LeastsqError("INCOMPATIBLE", problem, {
+    remedy: "Fit or summarize the parts together, or store the lag as a column of its own.",
+  });
 }
 
 /** The design of two parts together. It refuses parts whose numbers mean different things. */
@@ -221,7 +232,7 @@ function signature(design: Design, isTyped: boolean): string {
   const roles = [
     spec.weights,
     spec.frequency,
-    spec.subset,
+    design.subset,
     spec.time,
     spec.panel,
     absorbed.map(({ label }) => label),
@@ -234,7 +245,8 @@ function describe({ spec, inputs }: Design): string {
   const columns = inputs.slice(0, 12).map(({ name, type }) => `${quote(name)}: ${type}`);
   const weights = spec.weights === undefined ? "" : ` weighted by ${quote(spec.weights)}`;
   const subset = spec.subset === undefined ? "" : ` where ${quote(spec.subset)}`;
-  return `${quote(spec.formula)}${weights}${subset} (${columns.join(", ")})`;
+  const counts = spec.frequency === undefined ? "" : ` counted by ${quote(spec.frequency)}`;
+  return `${quote(spec.formula)}${weights}${counts}${subset} (${columns.join(", ")})`;
 }
 
 function partsOf({ design, parts, moments }: SummaryContents): readonly string[] {

@@ -25,6 +25,7 @@ export function* groupCsv(fits: GroupFits): Iterable<string> {
       const start = csvLine(index.labels(groups[place]));
       const end = `,${texts[next++]},`;
       if (typeof found === "string") piece += `${start},,,,,${end}${csvLine([found])}\n`;
+      else if (found.terms.length === 0) piece += `${start},,,,,${end}\n`;
       else {
         const cells = termCells.get(found.terms) ?? found.terms.map((term) => `,${csvLine([term])},`);
         termCells.set(found.terms, cells);
@@ -69,7 +70,10 @@ export function groupText(fits: GroupFits, most = 100): string {
   for (const { group, n, rSquared, coefficients, problem } of fits) {
     if (shown++ === most) break;
     const labels = fits.by.map((column) => group[column]);
+    const whole = [formatCount(n ?? 0), formatNumber(rSquared, 4)];
     if (problem) lines.push({ cells: labels, problem });
+    else if (coefficients.length === 0)
+      lines.push({ cells: [...labels, "", "", "", "", "", ...whole], problem: "" });
     for (const [column, { term, estimate, stdError, statistic, pValue }] of coefficients.entries()) {
       const figures = [
         formatNumber(estimate),
@@ -78,9 +82,7 @@ export function groupText(fits: GroupFits, most = 100): string {
         formatNumber(pValue, 3),
       ];
       const cells =
-        column === 0
-          ? [...labels, term, ...figures, formatCount(n ?? 0), formatNumber(rSquared, 4)]
-          : [...labels.map(() => ""), term, ...figures];
+        column === 0 ? [...labels, term, ...figures, ...whole] : [...labels.map(() => ""), term, ...figures];
       lines.push({ cells, problem: "" });
     }
   }

@@ -94,3 +94,20 @@ test("a summary given with its own data is refused, whatever other files are bes
     expect(failure(1, `fit ${files}`)).toMatch(/twice/);
   expect(json("fit two.json 3.csv").n).toBe(99);
 });
+
+test("parts with lags are refused, since the second part's first row would be lost", () => {
+  const [early, late] = [first, second].map((rows) => summarize(rows, "y ~ lag(a)"));
+  expectError(() => early.merge(late), "INCOMPATIBLE", /lag may be in the other part/);
+  expectError(() => early.add(second), "INCOMPATIBLE", /lag may be in the other part/);
+  expect(fit(early).n).toBe(39);
+});
+
+test("parts merge however their subsets are spaced, and parts with other frequencies are told apart", () => {
+  const [tight, spaced] = [
+    summarize(first, "y ~ a", { subset: "w>0" }),
+    summarize(second, "y ~ a", { subset: "w > 0" }),
+  ];
+  expect(tight.merge(spaced).n).toBe(90);
+  const counted = summarize(second, "y ~ a", { frequency: "ceiling(w)" });
+  expectError(() => summarize(first, "y ~ a").merge(counted), "INCOMPATIBLE", /counted by/);
+});

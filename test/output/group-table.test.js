@@ -42,3 +42,10 @@ test("text shows the first groups and counts the rest", () => {
     /=cmd +The group has too few rows.*\n.*\(Intercept\).*\n +x +1\.1.*\n… and 1 more/,
   );
 });
+
+test("a group with no coefficients keeps its line", () => {
+  const rows = [1, 3, 6, 10].map((y, at) => ({ store: "a", id: at >> 1, y }));
+  const effects = fitBy(rows, "y ~ 1 | id", { by: "store" });
+  expect([...groupCsv(effects)].join("").split("\n")[1]).toMatch(/^a,,,,,,4,0\.7826\d+,$/);
+  expect(groupText(effects)).toMatch(/\na +4 +0\.7826$/);
+});
