@@ -99,6 +99,15 @@ describe("no stale result", () => {
     await tableOf(page).toEqual(fitted("kinds.csv -f 'x ~ y' --weights w"));
   });
 
+  test("a warning names the field that settles it", async () => {
+    const page = await open(write("codes.csv", "code,y\n20231130,1\n20231201,3\n20231202,2\n20231203,5\n"));
+    await textOf(page, "#warnings").toContain("pass its name to “Numbers, not dates”");
+    await page.getByText("Reading options").click();
+    await enter(page, "Numbers, not dates", "code");
+    await tableOf(page).toEqual(fitted("codes.csv --numeric code"));
+    expect(await shownCommand(page)).toContain("--numeric code");
+  });
+
   test("a warning goes with the model that caused it, from the page and from the download", async () => {
     const page = await open(
       write("notes.csv", "g,x,y\na,1,1\nb,2,3\nNone,3,2\nA,4,5\nb,5,4\na,6,8\nNA,7,7\n"),

@@ -340,7 +340,7 @@ test.each([
   await textOf(page, "#verdict-name").toBe("Stalled.");
   for (const chart of [...CHARTS, "rates"]) {
     await page.locator(`#${chart}-chart`).evaluate((node) => node.scrollIntoView());
-    for (const id of ["play", "position", "alpha", "scale", "verdict", `${chart}-chart`])
+    for (const id of ["play", "position", "alpha", "scale", "now", "verdict", `${chart}-chart`])
       expect(await isInView(page, `#${id}`), `${id} beside ${chart}`).toBe(true);
   }
 });

@@ -16,13 +16,21 @@ export function bindText(
   control: HTMLInputElement | HTMLTextAreaElement,
   isList = false,
 ): void {
-  control.oninput = () => enter(name, control.value);
-  control.onchange = () => run();
+  let isPending = false;
+  const apply = () => {
+    isPending = false;
+    run();
+  };
+  control.oninput = () => {
+    isPending = true;
+    enter(name, control.value);
+  };
+  control.onblur = () => isPending && apply();
   control.onkeydown = (event: KeyboardEvent) => {
     if (event.key !== "Enter" || event.isComposing) return;
     // In a list, Enter also starts the next line.
     if (!isList) event.preventDefault();
-    run();
+    apply();
   };
 }
 

@@ -52,6 +52,8 @@ export const READING_FIELDS: Record<keyof ReadOptions, Field> = {
     ...automatic({ "Day first": "dmy", "Month first": "mdy", "Year first": "ymd" }),
   },
   firstYear: { label: "Two-digit years start at", ...reading, ...number, placeholder: "Such as 1930" },
+  clock: { label: "Times such as 18:30", ...automatic({ "h:mm": "h:mm", "m:ss": "m:ss" }) },
+  numeric: { label: "Numbers, not dates", ...reading, ...lines, placeholder: "Columns, one a line" },
   encoding: { label: "Encoding", ...reading, kind: "text", placeholder: "Automatic" },
   sheet: { label: "Sheet", ...reading, kind: "text", placeholder: "Name or position" },
   names: {

@@ -21,6 +21,7 @@ const [alpha, slider, steps, scale] = ["alpha", "alpha-slider", "steps", "scale"
 const axes = ["across", "up"].map(byId<HTMLSelectElement>);
 const showCode = codeView(byId("descent-code"));
 const player = new Player(redraw);
+const trials = new WeakMap<readonly number[], Model>();
 
 let begun: Fit | undefined;
 let analysis: Analysis;
@@ -107,6 +108,14 @@ function redraw(): void {
   });
 }
 
+/** A descent of no steps is the model at that θ. A run's lists of θ are its own, so each needs one model. */
+function trialAt(theta: readonly number[]): Model {
+  const trial =
+    trials.get(theta) ?? fit(analysis.model.summary, { theta, iterations: 0, scale: run.cost.scale });
+  trials.set(theta, trial);
+  return trial;
+}
+
 function draw(): void {
   const { step } = player;
   const { cost } = run;
@@ -115,10 +124,6 @@ function draw(): void {
   setText(byId("verdict-name"), `${verdict.name}.`);
   setText(byId("verdict-reason"), verdict.reason);
 
-  const { summary } = analysis.model;
-  // A descent of no steps is the model at that θ.
-  const trialAt = (theta: readonly number[]): Model =>
-    fit(summary, { theta, iterations: 0, scale: cost.scale });
   const [across, up] = axes.map(({ selectedIndex }) => selectedIndex);
   const scene = { analysis, run, step, verdict, trialAt, pair: up < 0 ? undefined : ([across, up] as const) };
   showScene(scene);

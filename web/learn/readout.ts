@@ -13,6 +13,8 @@ export function showReadout(scene: Scene): void {
   const theta = run.path[step];
   const isScaled = cost.scale !== "none";
 
+  byId("now").textContent =
+    `J = ${brief(run.costHistory[step])}, ${isScaled ? "scaled " : ""}θ = (${theta.map(brief).join(", ")})`;
   const rows = cost.terms.map((term, index) => [
     `${isScaled ? "Scaled " : ""}${thetaName(index)} ${term}`,
     brief(theta[index]),

@@ -16,6 +16,7 @@ import {
 import { byId, element, messageOf, setText } from "../shared/dom.ts";
 import { pictureOptions } from "../shared/theme.ts";
 import { onDrag } from "./drag.ts";
+import { thetaName } from "./notation.ts";
 import { type Run, ratesToCompare } from "./run.ts";
 import type { Verdict } from "./verdict.ts";
 
@@ -99,6 +100,9 @@ export function showScene(scene: Scene): void {
     theta: undefined,
     path: [cost.cost(run.path[0]) > cost.cost(zeros) ? run.path[0] : zeros],
   };
+  // The surface's axes are too short for the names of the terms.
+  const [xLabel, yLabel] =
+    pair?.map((index) => (cost.scale === "none" ? "" : "Scaled ") + thetaName(index)) ?? [];
   const trail = { theta, path: run.path.slice(0, step + 1) };
   if (!curveRun || !fitsAxesOf(run, curveRun)) curve.forget();
   shown = scene;
@@ -117,7 +121,14 @@ export function showScene(scene: Scene): void {
   surface.show(
     () => ({ ...trail, ...angles }),
     (options) =>
-      surfaceChart(cost, { ...options, ...frame, ...(map && rangesOf(map, cost, pair)), grid: 25 }),
+      surfaceChart(cost, {
+        ...options,
+        ...frame,
+        ...(map && rangesOf(map, cost, pair)),
+        xLabel,
+        yLabel,
+        grid: 25,
+      }),
   );
   curve.show(
     () => ({ costHistory, iteration: step }),
@@ -136,7 +147,7 @@ export function showScene(scene: Scene): void {
 function showCaptions({ run: { cost, costHistory, diverged }, step, verdict, pair }: Scene): void {
   const hasFlown = diverged && costHistory[step] > 3 * costHistory[0];
   const beyond = (holder: HTMLElement, what: string) =>
-    holder.querySelector('[aria-description="Off the chart"]') ? ` ◇ ${what} is off the chart.` : "";
+    holder.querySelector('[aria-description="Off the chart"]') ? ` ◇\u00a0${what} is off the chart.` : "";
   setText(
     byId("line-caption"),
     `Each thin line is a residual at the current θ.${hasFlown ? " The predictions are flying off the chart." : ""}`,

@@ -4,7 +4,7 @@ import type { FitRequest } from "../work/protocol.ts";
 const UNSEEN = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
 
 const LINE_WIDTH = 90;
-const REPEATED_FLAGS = ["na", "keep", "test", "by"];
+const REPEATED_FLAGS = ["na", "keep", "numeric", "test", "by"];
 
 /** The command, for bash or zsh in the files' folder. Each flag has the name of the library's option. */
 export function commandFor(request: FitRequest): string {

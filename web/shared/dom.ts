@@ -20,6 +20,11 @@ export function smallButton(text: string, ariaLabel: string, onclick: () => void
   return element("button", { type: "button", className: "small", ariaLabel, onclick }, text);
 }
 
+/** A term that must wrap does so between its parts. */
+function breakable(term: string): Child[] {
+  return term.split(/(?<=[:_])/).flatMap((part) => [part, element("wbr")]);
+}
+
 /** A table whose rows are named by their first cell, unless `named` is false. */
 export function table(
   head: readonly (Node | string)[],
@@ -27,7 +32,7 @@ export function table(
   named = true,
 ): HTMLTableElement {
   const cell = (text: string, index: number) =>
-    named && index === 0 ? element("th", { scope: "row" }, text) : element("td", {}, text);
+    named && index === 0 ? element("th", { scope: "row" }, ...breakable(text)) : element("td", {}, text);
   return element(
     "table",
     { className: named ? "named" : "" },

@@ -77,7 +77,7 @@ export class Slice {
     this.#path = options.path ?? tracePath(descent);
     this.center = this.#project(cost.optimum);
     this.subtitle = options.path ? describeScale(cost) : describeDescent(descent);
-    this.footnote = cost.terms.length > 2 ? "The cost is drawn with the other θ at the optimum" : undefined;
+    this.footnote = cost.terms.length > 2 ? "Drawn with the other θ at the optimum" : undefined;
 
     const across = this.#climb([1, 0]);
     const [pullX, pullY] = this.#project(cost.gradient(across.theta));
