@@ -6,6 +6,7 @@ import { READ_RULES } from "../data/read-options.ts";
 import { groupCsv, groupJson, groupText } from "../output/group-table.ts";
 import { writeRollingFits } from "../output/rolling-lines.ts";
 import { carryOut } from "../run/pass.ts";
+import type { DatabaseFlags } from "./database/flags.ts";
 import { usage } from "./failure.ts";
 import { fitOptions, refuseAdditions } from "./fitting.ts";
 import type { ModelFlags } from "./flags.ts";
@@ -13,7 +14,7 @@ import { isSummaryFile, withSource } from "./inputs.ts";
 import { flagOf } from "./spelling.ts";
 import { print, printData, printWarnings } from "./terminal.ts";
 
-export interface EachFlags extends ModelFlags {
+export interface EachFlags extends ModelFlags, DatabaseFlags {
   readonly by?: readonly string[];
   readonly window?: number;
   readonly format?: string;
@@ -22,13 +23,19 @@ export interface EachFlags extends ModelFlags {
 
 export async function fitGroups(paths: readonly string[], flags: EachFlags): Promise<void> {
   const { json, format = "text" } = flags;
-  checkFlags(paths, flags, "--by", [...Object.keys(GROUP_RULES), "json"], ["text", "csv"]);
+  checkFlags(
+    paths,
+    flags,
+    "--by",
+    [...Object.keys(GROUP_RULES), "json", "db", "table", "where"],
+    ["text", "csv"],
+  );
   if (!json) refuseAdditions(flags, "A table of groups", "fit one group with --subset");
   fitOptions(flags);
   const options = pickOptions(flags as GroupOptions, GROUP_RULES);
-  const fits = await withSource(paths, flags, (source) =>
-    carryOut(planFitBy(source, flags.formula, options)),
-  );
+  const fits = await (flags.db === undefined
+    ? withSource(paths, flags, (source) => carryOut(planFitBy(source, flags.formula, options)))
+    : (await import("./database.ts")).fitDatabaseBy(paths, flags, options));
   if (json) for (const piece of groupJson(fits)) printData(piece);
   else if (format === "csv") for (const piece of groupCsv(fits)) printData(piece);
   else print(`${groupText(fits).trimEnd()}\n`);

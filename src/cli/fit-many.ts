@@ -1,6 +1,4 @@
-import { fitSourceMany, titleOf } from "../api/many.ts";
-import type { Model } from "../model/model.ts";
-import { blame } from "../run/together.ts";
+import { fitSourceMany } from "../api/many.ts";
 import { usage } from "./failure.ts";
 import { fitOptions } from "./fitting.ts";
 import type { ModelFlags } from "./flags.ts";
@@ -20,12 +18,11 @@ const FOR_ONE_FORMULA = {
   window: "It already gives many fits, one for each window.",
 };
 
-/** `fit -f A -f B`. A database reads its rows itself, so there the formulas go to `fitOne` in turn. */
+/** `fit -f A -f B`. */
 export async function fitFormulas(
   paths: readonly string[],
   formulas: readonly string[],
   flags: ModelFlags & TableFlags & { readonly json?: boolean; readonly db?: string },
-  fitOne: (formula: string) => Promise<Model>,
 ): Promise<void> {
   for (const [name, reason] of Object.entries(FOR_ONE_FORMULA)) {
     if (!(name in flags)) continue;
@@ -40,23 +37,8 @@ export async function fitFormulas(
   const options = fitOptions(flags);
   const models = await (flags.db === undefined
     ? withSource(paths, flags, (source) => fitSourceMany(source, formulas, options))
-    : fitInTurn(formulas, fitOne));
+    : (await import("./database.ts")).fitDatabaseMany(paths, flags, formulas, options));
   if (flags.json) printJson(models.map(({ result }) => result));
   else print(writeTable(models));
   printWarningsOf(models);
-}
-
-async function fitInTurn(
-  formulas: readonly string[],
-  fitOne: (formula: string) => Promise<Model>,
-): Promise<Model[]> {
-  const models: Model[] = [];
-  for (const [at, formula] of formulas.entries()) {
-    try {
-      models.push(await fitOne(formula));
-    } catch (error) {
-      throw blame(error, titleOf(formula, at));
-    }
-  }
-  return models;
 }

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { READ_RULES } from "../data/read-options.ts";
 import { formatTable } from "../model/print.ts";
+import { addDatabaseFlags, pathsUnlessDatabase } from "./database/flags.ts";
 import { usage } from "./failure.ts";
 import type { EachFlags } from "./fit-each.ts";
 import type { OutputFlags } from "./fit-outputs.ts";
@@ -14,15 +14,10 @@ import {
   parseNumber,
   parseOutputPath,
 } from "./flags.ts";
-import { inputPaths } from "./inputs.ts";
 import { addTableFlags, type TableFlags, tableFlagsIn } from "./table-flags.ts";
 import { print, printJson, printWarnings } from "./terminal.ts";
 
-interface FitFlags extends EachFlags, OutputFlags, TableFlags {
-  readonly db?: string;
-  readonly table?: string;
-  readonly where?: string;
-}
+type FitFlags = EachFlags & OutputFlags & TableFlags;
 
 export function define(command: Command): void {
   command
@@ -44,12 +39,8 @@ export function define(command: Command): void {
     .optionsGroup("Many fits:")
     .option("--by <column>", "fit each group of rows by itself; may be repeated", collect)
     .option("--window <n>", "fit each run of this many rows, and print them as CSV", parseNumber)
-    .optionsGroup("Fitting inside a database, instead of files:")
-    .option("--db <url>", "postgres://user@host/database or trino://user@host:port/catalog/schema")
-    .option("--table <name>", "the table or view")
-    .option("--where <sql>", "a condition on its rows")
     .action(fit);
-  addExamples(addReadFlags(addTableFlags(addFitFlags(command, { several: true }))), [
+  addExamples(addReadFlags(addTableFlags(addFitFlags(addDatabaseFlags(command), { several: true }))), [
     "fit houses.csv",
     'fit houses.csv -f "log(price) ~ poly(area, 2) + district" --se hc3 --save model.json',
     "fit ex1data1.txt --method descent --alpha 0.01 --iterations 1500 --scale none",
@@ -68,15 +59,9 @@ async function fit(
   { formula: formulas = [], ...others }: ParsedFlags,
 ): Promise<void> {
   const flags: FitFlags = { ...others, formula: formulas[0] };
-  const { db, save, report, rows, fixedEffects } = flags;
-  if (db === undefined && (flags.table ?? flags.where) !== undefined) {
-    throw usage("--table and --where are for a database.", "Add --db, or leave them out.");
-  }
-  const paths = db === undefined ? inputPaths(files) : files;
-  if (formulas.length > 1) {
-    const fitOne = async (formula: string) => (await fitModel(paths, { ...flags, formula })).model;
-    return (await import("./fit-many.ts")).fitFormulas(paths, formulas, flags, fitOne);
-  }
+  const { save, report, rows, fixedEffects } = flags;
+  const paths = pathsUnlessDatabase(files, flags);
+  if (formulas.length > 1) return (await import("./fit-many.ts")).fitFormulas(paths, formulas, flags);
   const tableFlags = tableFlagsIn(flags);
   if (flags.by || flags.window !== undefined) {
     const stray = tableFlags.find((flag) => flag !== "--format");
@@ -103,12 +88,7 @@ async function fit(
 }
 
 async function fitModel(paths: readonly string[], flags: FitFlags): Promise<Outcome> {
-  const { db, table, where, formula, report } = flags;
-  if (db === undefined)
-    return report === undefined ? { model: await fitInputs(paths, flags) } : analyzeInputs(paths, flags);
-  if (paths.length > 0 || Object.keys(flags).some((name) => name in READ_RULES || name === "threads")) {
-    throw usage("--db takes no files, and no flags for reading them.", "Leave out those, or --db.");
-  }
-  const { fitDatabase } = await import("./database.ts");
-  return { model: await fitDatabase({ db, table, where }, formula, fitOptions(flags)) };
+  if (flags.db !== undefined)
+    return { model: await (await import("./database.ts")).fitDatabase(paths, flags, fitOptions(flags)) };
+  return flags.report === undefined ? { model: await fitInputs(paths, flags) } : analyzeInputs(paths, flags);
 }

@@ -65,3 +65,14 @@ export function findPreconditioner(
   }
   return { forward, back };
 }
+
+/** Whether plain sums will do for some columns, given their products. A column of zeros or of noise fails. */
+export function isWellConditioned(
+  gram: ExtendedMatrix,
+  rounded: readonly number[],
+  tolerated: (feature: number) => number,
+): boolean {
+  if (rounded.length === 0) return true;
+  if (rounded.some((feature) => lengthIn(gram, feature) === 0)) return false;
+  return inflations(gram, rounded).every((inflation, at) => inflation <= tolerated(rounded[at]));
+}

@@ -1,18 +1,12 @@
 import type { Sparse } from "../core/extended.ts";
 import { range } from "../core/numbers.ts";
 import { buildMatrix, congruence, type ExtendedMatrix } from "../wasm/matrix.ts";
-import { type Column, combineColumns } from "./columns.ts";
+import { combineColumns } from "./columns.ts";
 import { findPreconditioner, inflations, lengthIn } from "./conditioning.ts";
+import { tableChanged } from "./fingerprint.ts";
 import { type Layout, type Products, pairKey, queryProducts } from "./products.ts";
-import { tableChanged } from "./scan.ts";
-import { errorOfSum, type Slices } from "./sums.ts";
-
-/** The most that the error of the sums may come to, once the columns' conditioning has magnified it. */
-const TOLERATED_ERROR = 1e-10;
-/** A coefficient near 0 has fewer correct digits than the others, so small errors are not left to grow either. */
-const TOLERATED_INFLATION = 256;
-/** Up to this many monomials, and products of them over all rows, taking all exactly costs next to nothing. */
-const SMALL = { monomials: 12, products: 200_000 };
+import type { Column } from "./sums.ts";
+import { isSmall, slicesFor, toleratedInflation } from "./sums.ts";
 
 /**
  * The inner products of the features, with an error that is small in every direction, as the solver assumes.
@@ -24,19 +18,19 @@ export async function queryGram(
   layout: Layout,
   monomials: readonly Column[],
   unit: number,
+  allExact = isSmall(layout.fingerprint.n, monomials.length),
 ): Promise<ExtendedMatrix> {
   const { scan, strata, groupings } = layout;
   const { n } = layout.fingerprint;
   const { features } = scan.design;
   const offsets = features.offsets(strata);
   const size = offsets[features.families.length];
-  const slices: Slices = 8 * errorOfSum(n, 1) > TOLERATED_ERROR ? 2 : 1;
+  const slices = slicesFor(n);
 
   // A monomial that multiplies indicators may be dependent within one stratum. Sums from different groupings must
   // agree exactly, or indicators that add up to each other would seem not to.
-  const small = monomials.length <= SMALL.monomials && n * monomials.length ** 2 <= SMALL.products;
   const exact = new Set(
-    small ? monomials.keys() : features.families.map(({ monomial }) => monomial).filter(Boolean),
+    allExact ? monomials.keys() : features.families.map(({ monomial }) => monomial).filter(Boolean),
   );
   if (exact.size > 0 || groupings.length > 1) exact.add(0);
   const slicesOf = (a: number, b: number) => (exact.has(a) || exact.has(b) ? 3 : slices);
@@ -48,7 +42,7 @@ export async function queryGram(
     const growth = candidates.length > 0 ? inflations(gram, candidates) : [];
     return candidates.filter((monomial, index) => {
       const slack = (columns[monomial].length / lengthIn(gram, monomial)) ** 2;
-      return growth[index] > Math.min(TOLERATED_INFLATION, TOLERATED_ERROR / errorOfSum(n, slices, slack));
+      return growth[index] > toleratedInflation(n, slices, slack);
     });
   };
 

@@ -1,20 +1,18 @@
-import { Summary, type SummaryContents } from "../accumulate/summary.ts";
-import { fitContents } from "../api/estimate.ts";
+import { Summary, withoutFitRoles } from "../accumulate/summary.ts";
+import type { GroupOptions } from "../api/groups.ts";
+import { checkFormulas, type ManyOptions, manyRules, titleOf } from "../api/many.ts";
 import { type FitOptions, SUMMARY_RULES, type SummaryOptions } from "../api/options.ts";
 import { wantedDesign } from "../api/plan.ts";
-import { settleWithoutRows } from "../api/settings.ts";
 import { LeastsqError } from "../core/error.ts";
 import { checkOptions } from "../core/options.ts";
-import { designFor } from "../design/choose.ts";
-import { chooseFrame } from "../design/frame.ts";
-import type { Model } from "../model/model.ts";
-import { buildMatrix } from "../wasm/matrix.ts";
-import { monomialColumns } from "./columns.ts";
-import { queryGram } from "./gram.ts";
-import { checkSets, planGroupings } from "./groupings.ts";
-import { queryStrata } from "./levels.ts";
-import { Scan } from "./scan.ts";
-import { surveyRows } from "./survey.ts";
+import type { GroupFits } from "../model/group-fits.ts";
+import { Model } from "../model/model.ts";
+import { SCORE_RULES, type Score, type ScoreOptions } from "../model/score.ts";
+import { blame, onBehalfOf } from "../run/together.ts";
+import { fitGroups } from "./fit-groups.ts";
+import { checkDraft, fitTable, settleInDatabase } from "./fit-table.ts";
+import { scoreTable } from "./score-table.ts";
+import { draftOn, summarizeTable } from "./summarize.ts";
 import { openTable, type SqlTable } from "./table.ts";
 
 export type { SqlRows, SqlTable } from "./table.ts";
@@ -24,12 +22,70 @@ export type { SqlRows, SqlTable } from "./table.ts";
  *
  * @example
  * const query = (sql) => pool.query(sql);
- * const model = await fitSql({ query, dialect: "postgres", table: "houses" }, "price ~ area + district");
+ * const model = await fitSql({ query, dialect: "postgres", table: "houses" }, "price ~ area | district");
  */
 export async function fitSql(table: SqlTable, formula?: string, options: FitOptions = {}): Promise<Model> {
-  const settings = settleWithoutRows(options, "a fit in a database");
-  if (settings.effects) refuse("The option effects");
-  return fitContents(await summarizeTable(table, formula, options), settings);
+  settleInDatabase(options);
+  return fitTable(await openTable(table), formula, options);
+}
+
+/**
+ * Fits several formulas to one table, each on its own complete rows. All are checked before any is fitted.
+ *
+ * @example
+ * const [small, large] = await fitSqlMany(houses, ["price ~ area", "price ~ area | district"], { se: "hc1" });
+ */
+export async function fitSqlMany(
+  table: SqlTable,
+  formulas: readonly string[],
+  options: ManyOptions = {},
+): Promise<Model[]> {
+  checkFormulas(formulas);
+  checkOptions(options, manyRules());
+  const settings = settleInDatabase(options);
+  const opened = await openTable(table);
+  const titles = formulas.map(titleOf);
+  for (const [at, formula] of formulas.entries())
+    onBehalfOf(titles[at], () => checkDraft(draftOn(opened, wantedDesign(formula, options)), settings));
+  const models: Model[] = [];
+  for (const [at, formula] of formulas.entries()) {
+    models.push(
+      await fitTable(opened, formula, options).catch((error) => Promise.reject(blame(error, titles[at]))),
+    );
+  }
+  return models;
+}
+
+/**
+ * Fits one formula to each group of a table's rows, as `fitBy` does.
+ *
+ * @example
+ * const fits = await fitSqlBy(sales, "units ~ price", { by: "store" });
+ * fits.get("Leeds").coefficients[1].estimate;
+ */
+export function fitSqlBy(
+  table: SqlTable,
+  formula: string | undefined,
+  options: GroupOptions,
+): Promise<GroupFits> {
+  return fitGroups(table, formula, options);
+}
+
+/**
+ * Judges a model's predictions against a table's rows, as `model.score` does.
+ *
+ * @example
+ * const model = await fitSql(sales, "total ~ price", { subset: "year < 2024" });
+ * const { rmse } = await scoreSql(model, sales, { subset: "year == 2024" });
+ */
+export async function scoreSql(model: Model, table: SqlTable, options: ScoreOptions = {}): Promise<Score> {
+  if (!(model instanceof Model)) {
+    throw new LeastsqError("BAD_USAGE", "The first argument is not a model.", {
+      remedy: "Pass what a fit or loadModel returns, and then the table.",
+    });
+  }
+  checkOptions(options, SCORE_RULES);
+  return scoreTable(await openTable(table), model, options);
 }
 
 /**
@@ -45,53 +101,6 @@ export async function summarizeSql(
   options: SummaryOptions = {},
 ): Promise<Summary> {
   checkOptions(options, SUMMARY_RULES);
-  return new Summary(await summarizeTable(table, formula, options));
-}
-
-async function summarizeTable(
-  given: SqlTable,
-  formula: string | undefined,
-  options: SummaryOptions,
-): Promise<SummaryContents> {
-  const lacking = (["subset", "frequency", "time", "panel"] as const).find(
-    (name) => options[name] !== undefined,
-  );
-  if (lacking) refuse(`The option ${lacking}`);
-  const table = await openTable(given);
-  const fields = table.fields.map(({ name, type }) => ({ name, type }));
-  const design = designFor({ ...wantedDesign(formula, options), fields });
-  const { features } = design;
-  checkSets(features);
-  if (design.lags.length > 0) refuse("A lag");
-  if (design.absorbed.length > 0) refuse("An absorbed effect");
-  if (design.weights !== undefined && design.atoms[design.weights].expression.kind !== "column")
-    refuse("An expression for the weights");
-  const scan = new Scan(table, design);
-  const { strata, warnings } = await queryStrata(scan);
-  const survey = await surveyRows(scan);
-  const { fingerprint, extents, omitted, logWeights } = survey;
-  const frame = chooseFrame(extents, design.weights !== undefined);
-
-  const size = features.offsets(strata)[features.families.length];
-  let gram = buildMatrix(size, size, () => [0, 0]);
-  if (fingerprint.n > 0) {
-    const { columns, unit } = monomialColumns(scan, survey, frame);
-    gram = await queryGram(
-      { scan, fingerprint, strata, groupings: planGroupings(features, strata) },
-      columns,
-      unit,
-    );
-  }
-  return {
-    design,
-    moments: { n: fingerprint.n, logWeights, extents, frame, strata, gram },
-    omitted: { ...omitted, excluded: 0 },
-    notes: warnings,
-  };
-}
-
-function refuse(subject: string): never {
-  throw new LeastsqError("UNSUPPORTED", `${subject} does not work in a database.`, {
-    remedy: "Export the rows and fit the file.",
-  });
+  const { contents } = await summarizeTable(await openTable(table), wantedDesign(formula, options));
+  return new Summary(withoutFitRoles(contents));
 }

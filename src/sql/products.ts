@@ -1,11 +1,13 @@
 import { add, type Extended } from "../core/extended.ts";
-import { indexStrata, type Strata } from "../design/features.ts";
-import type { Column } from "./columns.ts";
+import type { Strata } from "../design/features.ts";
+import { checkFingerprint, type Fingerprint, fingerprintOutputs, readFingerprint } from "./fingerprint.ts";
 import type { Grouping, Member } from "./groupings.ts";
-import { factorColumns, groupBy, labelOf } from "./levels.ts";
-import { type Fingerprint, fingerprintOutputs, readFingerprint, type Scan, tableChanged } from "./scan.ts";
-import { type Sql, sql } from "./statement.ts";
-import { type Slices, sumWriter } from "./sums.ts";
+import { factorColumns, stratumReader } from "./levels.ts";
+import { groupBy } from "./relation.ts";
+import type { Scan } from "./scan.ts";
+import type { Sql } from "./statement.ts";
+import type { Column } from "./sums.ts";
+import { divide, readSum, type Slices, sumWriter } from "./sums.ts";
 
 /** The rows whose products are taken, and how they are grouped. */
 export interface Layout {
@@ -56,22 +58,6 @@ export async function queryProducts(
   return products;
 }
 
-/** Each slice after the first also takes a column of a subquery. */
-function divide(requests: Iterable<Request>, most: number): Request[][] {
-  const queries: Request[][] = [];
-  let room = 0;
-  for (const request of requests) {
-    const width = 2 * request.sums.length - 1;
-    if (width > room) {
-      queries.push([]);
-      room = most;
-    }
-    queries[queries.length - 1].push(request);
-    room -= width;
-  }
-  return queries;
-}
-
 async function ask(
   { scan, strata, fingerprint }: Layout,
   factors: readonly number[],
@@ -84,25 +70,17 @@ async function ask(
     ...factorColumns(scan, factors),
     ...requests.flatMap(({ sums }) => sums.map(dialect.send)),
   ];
-  const rows = await scan.select(outputs, { tail: sql`${groupBy(2, factors.length)}` });
-  readFingerprint(rows, fingerprint);
+  const rows = await scan.usableRows().select(outputs, groupBy(2, factors.length));
+  checkFingerprint(readFingerprint(rows), fingerprint);
 
-  const finders = strata.map(indexStrata);
+  const strataOf = stratumReader(design, dialect, strata, factors);
   for (const row of rows) {
-    const labels = factors.map((factor, index) => labelOf(design, factor, row[2 + index]) ?? "");
-    const found: (number | undefined)[] = [];
-    const featureOf = ({ set, start }: Member) => {
-      if (set < 0) return start;
-      found[set] ??= finders[set](
-        design.features.sets[set].factors.map((factor) => labels[factors.indexOf(factor)]),
-      );
-      const stratum = found[set];
-      if (stratum === undefined) throw tableChanged();
-      return start + stratum;
-    };
+    const stratumIn = strataOf(row.slice(2));
+    const featureOf = ({ set, start }: Member) => start + stratumIn(set);
     let at = 2 + factors.length;
     for (const { sums, targets } of requests) {
-      const total = sums.reduce((sum: Extended) => add(sum, [scan.receive(row[at++]), 0]), [0, 0]);
+      const total = readSum(dialect, row, at, sums.length);
+      at += sums.length;
       for (const [a, b] of targets) {
         const key = pairKey(featureOf(a), featureOf(b));
         products.set(key, add(products.get(key) ?? [0, 0], total));

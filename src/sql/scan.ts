@@ -1,33 +1,144 @@
-import { LeastsqError } from "../core/error.ts";
-import { findField } from "../data/fields.ts";
-import type { Design } from "../design/design.ts";
+import type { Column } from "../data/source.ts";
+import type { Design, Key } from "../design/design.ts";
+import { type Expression, readsOf } from "../formula/expression.ts";
 import type { Dialect } from "./dialects.ts";
-import { inline, joinSql, type Sql, sql, writeSelect } from "./statement.ts";
-import type { OpenTable } from "./table.ts";
+import { inputValue, levelOf } from "./inputs.ts";
+import { type KeyReading, keyReading } from "./keys.ts";
+import { Relation } from "./relation.ts";
+import { allOf, only, type Sql, sql } from "./statement.ts";
+import { fieldOf, type OpenTable } from "./table.ts";
+import { Translator } from "./translate.ts";
 
-/** Queries on the columns that a design reads. They all take the same rows to be usable. */
+/** A value that is computed before rows are dropped, since it has its own say in which are missing. */
+export interface Computed {
+  readonly expression: Expression;
+  readonly column: Sql;
+}
+
+export interface ScanOptions {
+  /** The inputs of a prediction. Whatever needs any other is passed over, and so are the weights. */
+  readonly wanted?: readonly number[];
+  /** Further inputs to read then, which a row may lack. */
+  readonly optional?: readonly number[];
+  /** The engine cleans the levels, and so finds the blank ones. Otherwise `queryStrata` must be run first. */
+  readonly cleansLevels?: boolean;
+}
+
+/** The columns that a design reads, and the rows that it can use. All of a fit's queries are built on one of these. */
 export class Scan {
-  readonly design: Design;
   readonly dialect: Dialect;
-  /** By input: a double, or the text of a level. */
+  /** All the table's rows, and all their columns. */
+  readonly rows: Relation;
+  readonly columns: readonly Sql[];
+  /** By input: a double, the text of a level, or a key. */
   readonly inputs: readonly Sql[];
+  /** By factor, the text of its level. */
+  readonly factors: readonly Sql[];
+  /** 1 on the rows that the subset picks, and 0 on those that it leaves out. */
+  readonly subset?: Computed;
+  /** The early atoms, then the computed factors. */
+  readonly computed: readonly Computed[];
+  /** Each row's weight times its frequency, and its frequency. */
+  readonly weight?: Sql;
+  readonly frequency?: Sql;
   /** By input, the texts besides NULL that are missing values. */
   readonly blanks: readonly Set<string>[];
-  readonly #table: OpenTable;
-  readonly #source: string;
+  readonly translator: Translator;
+  readonly #early: readonly (Sql | undefined)[];
+  readonly #wanted?: readonly number[];
+  readonly #optional: readonly number[];
 
-  constructor(table: OpenTable, design: Design) {
-    const { dialect, fields } = table;
-    this.design = design;
+  constructor(
+    readonly table: OpenTable,
+    readonly design: Design,
+    { wanted, optional = [], cleansLevels = false }: ScanOptions = {},
+  ) {
+    const { dialect } = table;
     this.dialect = dialect;
-    this.inputs = design.inputs.map((_, input) => ({ parts: [], name: `c${input}` }));
+    this.#wanted = wanted;
+    this.#optional = optional;
+    const weighs = (atom: number) => atom === design.weights || atom === design.frequency;
+    const early = design.atoms.filter(
+      (own, atom) =>
+        own.input === undefined &&
+        (own.early || weighs(atom)) &&
+        this.needs(own.inputs) &&
+        (!wanted || atom !== design.weights || atom === design.frequency),
+    );
+    const factors = design.factors.filter(({ expression, inputs }) => expression && this.needs(inputs));
+    const numbers = [...(design.subset ? [design.subset] : []), ...early.map(({ expression }) => expression)];
+    const levels = factors.map(({ expression }) => expression as Expression);
+    const cleaned = new Set([...numbers, ...levels].flatMap(readsOf).map(({ name }) => name));
+    let { rows, columns } = Relation.of(
+      table,
+      design.inputs.map((input, at) =>
+        this.reads([at])
+          ? inputValue(table, input, cleansLevels || cleaned.has(input.name))
+          : dialect.number(0),
+      ),
+    );
+    if (numbers.length + levels.length > 0) {
+      const translator = new Translator(dialect, design.inputs, columns);
+      const values = [
+        ...numbers.map((each) => translator.number(each)),
+        ...levels.map((each) => translator.level(each)),
+      ];
+      ({ rows, columns } = rows.compute([...columns, ...values]));
+    }
+    this.rows = rows;
+    this.columns = columns;
+    this.inputs = columns.slice(0, design.inputs.length);
+    this.translator = new Translator(dialect, design.inputs, this.inputs);
+    const computed = [...numbers, ...levels].map((expression, at) => ({
+      expression,
+      column: columns[design.inputs.length + at],
+    }));
+    this.subset = design.subset && computed.shift();
+    this.computed = computed;
+    this.#early = design.atoms.map((atom) => computed[early.indexOf(atom)]?.column);
+    this.factors = design.factors.map((factor) =>
+      factors.includes(factor)
+        ? computed[early.length + factors.indexOf(factor)].column
+        : this.inputs[factor.input],
+    );
     this.blanks = design.inputs.map(({ as }) => new Set(as === "label" ? [""] : []));
-    this.#table = table;
-    const columns = design.inputs.map(({ name, as }, input) => {
-      const { type, column, number } = fields[findField(fields, name)];
-      return `${as === "number" ? number : dialect.label(type === "date" ? number : column)} AS c${input}`;
+    const atoms = this.atoms();
+    const roleOf = (atom?: number) =>
+      atom !== undefined && this.needs(design.atoms[atom].inputs) ? atoms[atom] : undefined;
+    this.frequency = roleOf(design.frequency);
+    this.weight = wanted ? this.frequency : roleOf(design.weights);
+  }
+
+  needs(inputs: readonly number[]): boolean {
+    return inputs.every((input) => this.#wanted?.includes(input) ?? true);
+  }
+
+  reads(inputs: readonly number[]): boolean {
+    return inputs.every((input) => this.needs([input]) || this.#optional.includes(input));
+  }
+
+  /** Each atom. With a `condition`, it is NULL on the other rows, and no arithmetic is tried there. */
+  atoms(condition?: Sql): Sql[] {
+    const guard = (value: Sql) => (condition ? only(condition, value) : value);
+    const translator = new Translator(this.dialect, this.design.inputs, this.inputs.map(guard));
+    return this.design.atoms.map(({ expression, inputs }, atom) => {
+      const early = this.#early[atom];
+      return early
+        ? guard(early)
+        : this.reads(inputs)
+          ? translator.number(expression)
+          : sql`${this.dialect.number(0)}`;
     });
-    this.#source = `SELECT ${columns.join(", ")} FROM ${table.from}${dialect.fence}`;
+  }
+
+  keyColumns({ inputs }: Pick<Key, "inputs">): Sql[] {
+    return inputs.map((input) => this.inputs[input]);
+  }
+
+  keyReadings({ inputs }: Pick<Key, "inputs">): KeyReading[] {
+    return inputs.map((input) =>
+      keyReading(this.dialect, fieldOf(this.table, this.design.inputs[input].name)),
+    );
   }
 
   present(input: number): Sql {
@@ -35,65 +146,62 @@ export class Scan {
     return sql`${this.inputs[input]} ${blanks ? `NOT IN (${blanks})` : "IS NOT NULL"}`;
   }
 
-  complete(): Sql {
-    return joinSql(
-      this.inputs.map((_, input) => this.present(input)),
-      " AND ",
-    );
+  /** The inputs without which a row cannot be used. */
+  required(): number[] {
+    return [...this.inputs.keys()].filter((input) => this.design.requires(input) && this.needs([input]));
   }
 
-  /** The column of weights, if there is one. */
-  get weight(): Sql | undefined {
-    const { spec, inputs } = this.design;
-    return this.inputs[inputs.findIndex(({ name, as }) => name === spec.weights && as === "number")];
+  picked(): Sql[] {
+    return this.subset ? [sql`${this.subset.column} = 1`] : [];
+  }
+
+  complete(): Sql {
+    const present = this.required().map((input) => this.present(input));
+    return allOf([
+      ...this.picked(),
+      ...present,
+      ...this.computed.map(({ column }) => sql`${column} IS NOT NULL`),
+    ]);
   }
 
   usable(): Sql {
     return this.weight ? sql`${this.complete()} AND ${this.weight} > 0` : this.complete();
   }
 
+  usableRows(): Relation {
+    return this.rows.where(this.usable());
+  }
+
   /** Summed over the usable rows, it changes if any of their values does, and not with their order. */
   hash(): Sql {
-    const read = (as: string) => this.inputs.filter((_, input) => this.design.inputs[input].as === as);
-    return this.dialect.hash(read("number"), read("label"));
+    const isText = this.design.inputs.map(
+      ({ as }, input) =>
+        this.reads([input]) &&
+        (as === "label" || (as === "key" && this.keyReadings({ inputs: [input] })[0].form === "text")),
+    );
+    return this.dialect.hash(
+      this.inputs.filter((_, input) => !isText[input]),
+      this.inputs.filter((_, input) => isText[input]),
+    );
   }
 
-  /** Runs a query on the usable rows, or on those that another `filter` passes, or on the `first` few. */
-  select(
-    outputs: readonly Sql[],
-    { tail = sql``, filter = this.usable(), first }: { tail?: Sql; filter?: Sql; first?: number } = {},
-  ): Promise<unknown[][]> {
-    const source = `SELECT * FROM (${this.#source}) t WHERE ${inline(filter)}${first ? ` LIMIT ${first}` : ""}`;
-    return this.#table.run(writeSelect(outputs, source, tail, this.dialect.fence));
+  /** One of the `rows` that meets a condition, as the columns of a batch, for the same error as a file would give. */
+  async fetchRow(rows: Relation, condition: Sql): Promise<Column[] | undefined> {
+    const { dialect, design } = this;
+    const keys = design.inputs.map(({ as }, input) =>
+      as === "key" && this.reads([input]) ? this.keyReadings({ inputs: [input] })[0] : undefined,
+    );
+    const outputs = this.inputs.map((column, input) =>
+      design.inputs[input].as === "number" ? dialect.send(column) : (keys[input]?.send(column) ?? column),
+    );
+    const [row] = await rows.select(outputs, sql`WHERE ${condition} LIMIT 1`);
+    return row?.map((cell, input) => {
+      if (design.inputs[input].as === "number") return Float64Array.of(dialect.receive(cell));
+      if (cell === null) return { codes: Int32Array.of(-1), labels: [] };
+      return {
+        codes: Int32Array.of(0),
+        labels: [keys[input]?.label(cell) ?? levelOf(design.inputs[input], cell) ?? ""],
+      };
+    });
   }
-
-  /** A double that was selected through `dialect.send`; NaN for NULL. */
-  receive(cell: unknown): number {
-    return cell === null ? Number.NaN : this.dialect.receive(cell);
-  }
-}
-
-/** What some rows were when a query read them. */
-export interface Fingerprint {
-  readonly n: number;
-  readonly hash: bigint;
-}
-
-/** The first two outputs of every query whose results are combined. The sum is text, as it may pass 2⁵³. */
-export function fingerprintOutputs(hash: Sql): Sql[] {
-  return [sql`count(${hash})`, sql`CAST(sum(${hash}) AS varchar)`];
-}
-
-export function readFingerprint(rows: readonly unknown[][], expected?: Fingerprint): Fingerprint {
-  const n = rows.reduce((total, row) => total + Number(row[0]), 0);
-  const hash = rows.reduce((total, row) => total + BigInt(String(row[1] ?? 0)), 0n);
-  if (expected && (n !== expected.n || hash !== expected.hash)) throw tableChanged();
-  return { n, hash };
-}
-
-export function tableChanged(): LeastsqError {
-  return new LeastsqError("SOURCE_CHANGED", "The table's rows changed between two of the fit's queries.", {
-    remedy:
-      "Fit rows that stay as they are: a copy, a condition that leaves out new rows, or one repeatable-read transaction.",
-  });
 }

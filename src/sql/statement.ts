@@ -3,6 +3,8 @@ export interface Sql {
   readonly parts: readonly (string | Sql)[];
   /** Set on a column of the innermost query. */
   readonly name?: string;
+  /** Set on a window function, which cannot stand inside an aggregate or another one. */
+  readonly isWindow?: boolean;
 }
 
 export function sql(texts: TemplateStringsArray, ...values: (string | Sql)[]): Sql {
@@ -11,6 +13,29 @@ export function sql(texts: TemplateStringsArray, ...values: (string | Sql)[]): S
 
 export function joinSql(items: readonly (string | Sql)[], separator: string): Sql {
   return { parts: items.flatMap((item, index) => (index === 0 ? [item] : [separator, item])) };
+}
+
+export function named(name: string): Sql {
+  return { parts: [], name };
+}
+
+/** `call OVER (PARTITION BY keys order)`. */
+export function over(call: Sql, keys: readonly Sql[], order: Sql | string = ""): Sql {
+  const partition = keys.length > 0 ? sql`PARTITION BY ${joinSql(keys, ", ")} ` : "";
+  return { ...sql`${call} OVER (${partition}${order})`, isWindow: true };
+}
+
+export function allOf(conditions: readonly Sql[]): Sql {
+  return conditions.length > 0 ? joinSql(conditions, " AND ") : sql`true`;
+}
+
+export function anyOf(conditions: readonly Sql[]): Sql {
+  return conditions.length > 0 ? sql`(${joinSql(conditions, " OR ")})` : sql`false`;
+}
+
+/** The value, or NULL, which aggregates pass over. */
+export function only(condition: Sql, value: Sql | string): Sql {
+  return sql`CASE WHEN ${condition} THEN ${value} END`;
 }
 
 /** The text of a piece, with nothing shared. */
@@ -30,10 +55,19 @@ function childrenOf({ parts }: Sql): Sql[] {
   return parts.filter((part) => typeof part !== "string");
 }
 
-/** `SELECT outputs FROM source tail`, with a subquery around the source for each round of shared values. */
-export function writeSelect(outputs: readonly Sql[], source: string, tail: Sql, fence: string): string {
+/**
+ * `SELECT outputs FROM source tail`, with a subquery around the source for each round of shared values. The outputs
+ * are named by `prefix` and their places.
+ */
+export function writeSelect(
+  outputs: readonly Sql[],
+  source: string,
+  tail: Sql,
+  fence: string,
+  prefix = "r",
+): string {
   const list = joinSql(
-    outputs.map((output, index) => sql`${output} AS r${String(index)}`),
+    outputs.map((output, index) => sql`${output} AS ${prefix}${String(index)}`),
     ", ",
   );
   const uses = new Map<Sql, number>();
@@ -48,7 +82,7 @@ export function writeSelect(outputs: readonly Sql[], source: string, tail: Sql, 
     node.parts
       .map((part) => {
         if (typeof part === "string") return part;
-        if (!part.name && uses.get(part) === 1) return write(part, read);
+        if (!part.name && !part.isWindow && uses.get(part) === 1) return write(part, read);
         read.push(part);
         return columnOf(part).name;
       })

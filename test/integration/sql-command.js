@@ -3,9 +3,9 @@ import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { CLI } from "../cli/run.js";
 
-/** Starts `leastsq fit --db` on a test server. */
-export function runCommand({ url, environment }, words) {
-  const child = spawn(process.execPath, [CLI, "fit", "--db", url, ...words], {
+/** Starts `leastsq fit --db`, or another command, on a test server. */
+export function runCommand({ url, environment }, words, command = "fit") {
+  const child = spawn(process.execPath, [CLI, command, "--db", url, ...words], {
     env: { PATH: process.env.PATH, ...environment },
     stdio: ["ignore", "pipe", "pipe"],
   });

@@ -10,6 +10,7 @@ import { waitFor } from "../support/server.js";
 import { createTable } from "../support/sql-tables.js";
 import { expectSameFit, SALES_FORMULA, sales, sharedCases, watched } from "./sql-cases.js";
 import { runCommand } from "./sql-command.js";
+import { panelCases } from "./sql-panel-cases.js";
 
 let server;
 beforeAll(async () => {
@@ -18,6 +19,7 @@ beforeAll(async () => {
 afterAll(() => server?.stop());
 
 sharedCases(() => server);
+panelCases(() => server);
 
 describe("wide models", () => {
   const { normal, pick } = seeded(8);
@@ -132,7 +134,7 @@ describe("the command", () => {
   test.each([
     ["nextval('counter') > 0", /read-only transaction/],
     [
-      "true)) t) t; COMMIT; SELECT nextval('counter'); SELECT 1 FROM (SELECT 1 FROM (SELECT 1 WHERE (true",
+      "true)) t) t) t; COMMIT; SELECT nextval('counter'); SELECT 1 FROM (SELECT 1 FROM (SELECT 1 FROM (SELECT 1 WHERE (true",
       /multiple commands/,
     ],
   ])("cannot write through --where %s", async (where, message) => {

@@ -8,6 +8,7 @@ import { createTable } from "../support/sql-tables.js";
 import { hasTrino, startTrino } from "../support/trino.js";
 import { expectSameFit, sales, sharedCases, watched } from "./sql-cases.js";
 import { runCommand } from "./sql-command.js";
+import { panelCases } from "./sql-panel-cases.js";
 
 describe.skipIf(!hasTrino)("Trino (set LEASTSQ_TRINO to run)", () => {
   let server;
@@ -17,6 +18,7 @@ describe.skipIf(!hasTrino)("Trino (set LEASTSQ_TRINO to run)", () => {
   afterAll(() => server?.stop());
 
   sharedCases(() => server);
+  panelCases(() => server);
 
   test("a wide model is split into narrow queries", async () => {
     const { normal } = seeded(9);
@@ -46,6 +48,20 @@ describe.skipIf(!hasTrino)("Trino (set LEASTSQ_TRINO to run)", () => {
     for (const formula of ["total ~ sold", "total ~ zoned"]) {
       expectSameFit(await fitSql({ query, dialect: "trino", table: "zoned" }, formula), fit(rows, formula));
     }
+  });
+
+  test("a login with TLS and a password", async () => {
+    const { url, password, cert } = server.login;
+    const run = (environment) =>
+      runCommand({ url, environment }, ["--table", "sales", "-f", "total ~ price", "--json"]).finished;
+    const right = await run({ TRINO_PASSWORD: password, NODE_EXTRA_CA_CERTS: cert });
+    expect(right.status, right.stderr).toBe(0);
+    expectSameFit(JSON.parse(right.stdout), fit(sales, "total ~ price"));
+    const wrong = await run({ TRINO_PASSWORD: `${password}x`, NODE_EXTRA_CA_CERTS: cert });
+    expect(wrong.stderr).toMatch(/refused the login of "tester" \(HTTP 401\).*TRINO_PASSWORD/);
+    const untrusted = await run({ TRINO_PASSWORD: password });
+    expect(untrusted.stderr).toMatch(/certificate.*NODE_EXTRA_CA_CERTS/);
+    expect(JSON.stringify([right, wrong, untrusted])).not.toContain(password);
   });
 
   describe("lineitem", () => {

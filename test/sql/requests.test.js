@@ -11,6 +11,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { readAddress } from "../../src/cli/database/address.ts";
 import { DIALECTS } from "../../src/sql/dialects.ts";
 import { fitSql, summarizeSql } from "../../src/sql/index.ts";
+import { maskPasswords } from "../../src/sql/passwords.ts";
 import { sql, writeSelect } from "../../src/sql/statement.ts";
 import { CLI } from "../cli/run.js";
 import { runCommand } from "../integration/sql-command.js";
@@ -24,7 +25,7 @@ describe("a request is checked before any query", () => {
     [{ query: undefined }, {}, "BAD_OPTION", /query is missing/],
     [{ table: "shop." }, {}, "BAD_OPTION", /table's name/],
     [{ wher: "x > 1" }, {}, "BAD_OPTION", /Did you mean "where"/],
-    [{}, { se: "hc3" }, "NEEDS_ROWS", /se needs to see the rows/],
+    [{}, { diagnostics: true }, "NEEDS_ROWS", /order of the rows/],
     [{}, { lasso: "cv" }, "NEEDS_ROWS", /lasso needs to see the rows/],
   ])("%j %j", async (changes, options, code, message) => {
     await expect(fitSql({ ...table, ...changes }, "y ~ x", options)).rejects.toMatchObject({
@@ -90,7 +91,30 @@ describe("SQL text", () => {
   });
 });
 
+describe("the password mask", () => {
+  test.each([
+    "Write postgres://user@host:5432/database or trino://user@host:8080/catalog/schema.",
+    "postgres://db:5432/shop?user=ana@corp",
+    "see https://example.com:8443/help",
+  ])("leaves %s alone", (text) => {
+    expect(maskPasswords(text)).toBe(text);
+  });
+
+  test.each([
+    ["postgres://ana@corp:s3cret@db/shop", "postgres://ana@corp:***@db/shop"],
+    ["postgres://ana:s3@cr et@db:5432/shop?user=a@b", "postgres://ana:***@db:5432/shop?user=a@b"],
+    ["postgres://a:one@db and trino://b:two@db", "postgres://a:***@db and trino://b:***@db"],
+    ["postgres://db/shop?password=s3@cret&sslpassword=x", "postgres://db/shop?password=***&sslpassword=***"],
+  ])("hides that of %s", (text, masked) => {
+    expect(maskPasswords(text)).toBe(masked);
+  });
+});
+
 describe("the command", () => {
+  test("takes a user with an @ as a setting", () => {
+    expect(readAddress("postgres://db/shop?user=ana@corp").url.searchParams.get("user")).toBe("ana@corp");
+  });
+
   test.each([
     "mysql://ana:s3cret@db/shop",
     "postgres://ana:1/s3cret@db/shop",

@@ -81,3 +81,57 @@ export function collinearRows(count) {
     };
   });
 }
+
+export const PANEL_TYPES = {
+  firm: "bigint",
+  year: "integer",
+  sector: "varchar",
+  size: "varchar",
+  copies: "integer",
+  listed: "boolean",
+  day: "date",
+  code: "decimal(8, 2)",
+  stamp: "varchar",
+};
+
+/**
+ * A synthetic panel with gaps, NULLs, padded levels and a chain of singletons. Firms lie within sectors, and `p` is
+ * endogenous, with the instruments `z1` and `z2`.
+ */
+export function panelRows(firms, years) {
+  const { uniform, normal, pick } = seeded(11);
+  const sometimes = (value) => (uniform() < 0.02 ? null : value);
+  const row = (firm, year) => {
+    const [z1, z2, shock] = [normal(), normal(), normal()];
+    const x = normal() + Math.sin(firm) + year / 10;
+    const p = z1 + z2 / 2 + shock + normal();
+    const size = pick(["small", "mid", "large"]);
+    const day = new Date(Date.UTC(2001, year - 2000, 1)).toISOString().slice(0, 10);
+    const sector = ["it's", 'a "b"', "c\\d", "é", "{e,f}", "NULL g", "h"][firm % 7];
+    return {
+      firm,
+      year,
+      sector: sometimes(pick([sector, sector, ` ${sector}\t`, sector.normalize("NFD")])),
+      size: sometimes(uniform() < 0.01 ? " " : size),
+      listed: uniform() < 0.5,
+      day,
+      stamp: day,
+      code: (firm % 13) / 2,
+      copies: pick([0, 1, 1, 2, 5]),
+      w: uniform() < 0.02 ? 0 : 0.2 + uniform(),
+      x: sometimes(x),
+      u: sometimes(10 * uniform()),
+      z1,
+      z2,
+      p,
+      y: sometimes(2 * x + p + Math.cos(firm) + (year % 3) + size.length + shock * (1 + Math.abs(z1))),
+    };
+  };
+  const cells = Array.from({ length: firms * years }, (_, at) => [at % firms, 2000 + Math.floor(at / firms)]);
+  const alone = [
+    [firms, 2000],
+    [firms + 1, 2001],
+    [firms + 1, 2000 + years],
+  ];
+  return [...cells.filter(() => uniform() < 0.9), ...alone].map((cell) => row(...cell));
+}

@@ -1,8 +1,10 @@
 import { spawn } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { pbkdf2Sync, randomBytes } from "node:crypto";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Trino } from "trino-client";
+import { selfSigned } from "./certificate.js";
 import { freePorts, stopperOf, waitFor } from "./server.js";
 
 /** A conda prefix that holds conda-forge's trino-server, which brings its Java. */
@@ -24,7 +26,33 @@ function writeProperties(path, properties) {
   );
 }
 
-function startNode(folder, name, port, coordinatorPort) {
+/** Sets up a login with a password on a port with TLS, and gives the coordinator's properties for it. */
+function offerLogin(folder, { port, password, cert, key }) {
+  symlinkSync(
+    join(prefix, "opt/trino-server/plugin/password-authenticators"),
+    join(folder, "plugin/passwords"),
+  );
+  const salt = randomBytes(16);
+  const hash = pbkdf2Sync(password, salt, 1000, 32, "sha1");
+  writeFileSync(
+    join(folder, "etc/passwords"),
+    `tester:1000:${salt.toString("hex")}:${hash.toString("hex")}\n`,
+  );
+  writeProperties(join(folder, "etc/password-authenticator.properties"), {
+    "password-authenticator.name": "file",
+    "file.password-file": "etc/passwords",
+  });
+  writeFileSync(join(folder, "etc/server.pem"), Buffer.concat([key, cert].map((path) => readFileSync(path))));
+  return {
+    "http-server.https.enabled": true,
+    "http-server.https.port": port,
+    "http-server.https.keystore.path": "etc/server.pem",
+    "http-server.authentication.type": "PASSWORD",
+    "http-server.authentication.allow-insecure-over-http": true,
+  };
+}
+
+function startNode(folder, name, port, coordinatorPort, login) {
   const home = join(prefix, "opt/trino-server");
   mkdirSync(join(folder, "etc/catalog"), { recursive: true });
   mkdirSync(join(folder, "plugin"));
@@ -35,7 +63,8 @@ function startNode(folder, name, port, coordinatorPort) {
   const coordinator = port === coordinatorPort;
   writeProperties(join(folder, "etc/config.properties"), {
     coordinator,
-    ...(coordinator && { "node-scheduler.include-coordinator": false }),
+    ...(coordinator && { "node-scheduler.include-coordinator": false, ...offerLogin(folder, login) }),
+    "internal-communication.shared-secret": login.secret,
     "node.id": name,
     "node.environment": "test",
     "node.bind-ip": "127.0.0.1",
@@ -63,8 +92,12 @@ function startNode(folder, name, port, coordinatorPort) {
 /** A new cluster of one coordinator and two workers, on loopback, in a temporary folder. */
 export async function startTrino() {
   const folder = mkdtempSync(join(tmpdir(), "leastsq-trino-"));
-  const ports = await freePorts(NODES.length);
-  const stoppers = NODES.map((name, node) => startNode(join(folder, name), name, ports[node], ports[0]));
+  const ports = await freePorts(NODES.length + 1);
+  const [password, secret] = [0, 1].map(() => randomBytes(32).toString("hex"));
+  const login = { port: ports[NODES.length], password, secret, ...selfSigned(folder, "coordinator") };
+  const stoppers = NODES.map((name, node) =>
+    startNode(join(folder, name), name, ports[node], ports[0], login),
+  );
   const stop = async () => {
     await Promise.all(stoppers.map((stopNode) => stopNode()));
     rmSync(folder, { recursive: true, force: true });
@@ -95,6 +128,7 @@ export async function startTrino() {
     dialect: "trino",
     url: `trino://tester@127.0.0.1:${ports[0]}/memory/default`,
     environment: {},
+    login: { url: `trino://tester@127.0.0.1:${login.port}/memory/default`, password, cert: login.cert },
     client,
     query,
     killWorker: stoppers[2],

@@ -1,4 +1,5 @@
 import { LeastsqError } from "../../core/error.ts";
+import { SETTING_WITH_AT } from "../../sql/passwords.ts";
 
 export interface Address {
   readonly dialect: "postgres" | "trino";
@@ -6,7 +7,6 @@ export interface Address {
   readonly text: string;
   readonly url: URL;
   readonly password?: string;
-  readonly passwordVariable: string;
 }
 
 export function readAddress(text: string): Address {
@@ -15,7 +15,7 @@ export function readAddress(text: string): Address {
   const dialect = scheme === "trino" ? "trino" : "postgres";
   const passwordVariable = dialect === "trino" ? "TRINO_PASSWORD" : "PGPASSWORD";
   // Otherwise a part of the password would be taken for a host or a database, and be named in an error.
-  if (/:\/\/[^/?#]*[/?#].*@/s.test(text)) {
+  if (/:\/\/[^/?#]*[/?#].*@/s.test(text.replace(SETTING_WITH_AT, ""))) {
     throw badAddress("has an @ after a /, ? or #, which a password must spell as %2F, %3F and %23");
   }
   try {
@@ -23,7 +23,7 @@ export function readAddress(text: string): Address {
     const url = new URL(dialect === "postgres" ? text.replace("@/", "@localhost/") : text);
     const password =
       url.searchParams.get("password") || decodeURIComponent(url.password) || process.env[passwordVariable];
-    return { dialect, text, url, password, passwordVariable };
+    return { dialect, text, url, password };
   } catch {
     throw badAddress("is not a valid URL");
   }

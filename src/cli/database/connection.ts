@@ -1,8 +1,10 @@
 import { LeastsqError } from "../../core/error.ts";
-import type { SqlRows } from "../../sql/table.ts";
+import { reasonOf, type SqlRows } from "../../sql/table.ts";
+import type { Address } from "./address.ts";
 
 export interface Connection {
-  query(statement: string): Promise<SqlRows>;
+  /** The statement's rows, a page at a time. */
+  query(statement: string): AsyncIterable<SqlRows>;
   /** Also stops a query that is still running on the server. */
   close(): Promise<void>;
 }
@@ -21,4 +23,17 @@ export async function loadDriver<Driver>(name: string, load: () => Promise<Drive
       },
     );
   }
+}
+
+/** A driver's message, without the password. */
+export function explain({ password }: Address, error: unknown): string {
+  const reason = reasonOf(error);
+  // Masking a very short password would garble the message, and show by the gaps what it is.
+  return password && password.length > 3 ? reason.replaceAll(password, "***") : reason;
+}
+
+export function connectionFailed(address: Address, error: unknown, remedy: string): LeastsqError {
+  return new LeastsqError("DATABASE", `The connection to the database failed: ${explain(address, error)}.`, {
+    remedy,
+  });
 }
