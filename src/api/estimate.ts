@@ -84,7 +84,7 @@ export function prepareModelFrom(
     const tests = plain && instrumentTests(fitted, solution, { plain, conditional });
     const { covariance } = main();
     const final = covariance === fitted.covariance ? fitted : { ...fitted, covariance };
-    return Model.of(final, { ...findings, ...tests, effects: effects?.(final), ...more });
+    return Model.of(final, Object.assign({}, findings, tests, { effects: effects?.(final) }, more));
   };
 }
 

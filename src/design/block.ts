@@ -72,11 +72,12 @@ export function describeBlock(
   });
   describe(arena, packing, recipes, records);
   const bins = 2 ** Math.ceil(Math.log2(Math.min(combinations, rows.count, MOST_BINS) || 1));
+  // V8 builds a new hidden class each time that keys are added after a leading spread, which small fits would feel.
   return {
-    ...packing,
     rows: rows.count,
     bins,
     linear: linear.length === packing.size - 1 ? linear : undefined,
+    ...packing,
   };
 }
 

@@ -19,7 +19,7 @@ export function* prepareDesign<Kind extends AnySource>(
   given: Kind,
   wanted: Omit<Wanted, "fields">,
 ): Plan<{ design: Design; source: Kind }> {
-  let spec: Wanted = { ...wanted, fields: given.fields };
+  let spec: Wanted = Object.assign({}, wanted, { fields: given.fields });
   let design = draftFor(spec);
   const learn = (constants: Wanted["constants"]) => {
     spec = { ...spec, constants: { ...spec.constants, ...constants } };
