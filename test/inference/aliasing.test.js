@@ -64,3 +64,29 @@ test("a level's effect is unknown where it never met a level that it interacts w
     "hv q",
   ]);
 });
+
+const rounded = (value, digits) => Number(value.toPrecision(digits));
+
+test.each([
+  ["copied to eleven digits", (row) => rounded(row.a / 2.54, 11), ["a"]],
+  ["rounded far from zero", (row) => 1e11 + row.a / 3, ["(Intercept)", "a"]],
+  ["constant but for its rounding", (row) => 1e3 + row.a - row.a, ["(Intercept)"]],
+  ["all zeros", () => 0, []],
+])(
+  "a column that is %s entangles no bystander, and its own rows can be predicted",
+  (_, copyOf, entangled) => {
+    const data = rows.map((row) => ({ ...row, copy: copyOf(row) }));
+    const model = fit(data, "y ~ a + b + w + copy");
+    expect([model.aliased, marked(model)]).toEqual([["copy"], entangled]);
+    expectNear(model.predict(data), fit(data, "y ~ a + b + w").predict(data));
+    expectError(() => model.predict([{ ...data[0], copy: 2 * data[0].copy + 1 }]), "BAD_VALUE", /"copy"/);
+  },
+);
+
+test("a row far outside the data may keep a dependency to within its own rounding", () => {
+  const model = fit(rows, "y ~ a + b + twice");
+  expectNear(
+    model.predict([{ a: 100 / 3, twice: 66.66666667, b: 1 }]),
+    model.predict([{ a: 100 / 3, b: 1 }]),
+  );
+});

@@ -72,3 +72,15 @@ test("models that differ by their singletons are told so", () => {
   const data = [...rows, { ...rows[0], id: 99 }];
   expectError(() => compareModels(fit(data, "y ~ a"), fit(data, "y ~ a | id")), "INCOMPATIBLE", /singletons/);
 });
+
+test("a restriction that follows from others only to within rounding counts once", () => {
+  const model = fit(rows, "y ~ a + b + w");
+  const [repeated, plain] = ["a = 0.1, b = 0.7, 0.3 * a + 0.1 * b = 0.1", "a = 0.1, b = 0.7"].map((claim) =>
+    model.test(claim),
+  );
+  expectNear([repeated.df, repeated.fStatistic], [2, plain.fStatistic]);
+});
+
+test("a level that is also a cluster has no test", () => {
+  expect(fit(rows, "y ~ g", { cluster: "g" }).test("gq = 0").fStatistic).toBeNull();
+});
