@@ -59,7 +59,7 @@ export class Design {
   /** The atoms that find the range of each column that may be missing in a fitted row. */
   readonly #bounds = new Map<string, readonly number[]>();
 
-  constructor(spec: DesignSpec) {
+  constructor(spec: DesignSpec, isWeighted = true) {
     const { formula, fields, constants } = spec;
     const reserved = reservedColumns(spec);
     const dot = fields
@@ -93,7 +93,8 @@ export class Design {
 
     const weights = valueOfRole(inputs, spec.weights, "weights");
     const frequency = valueOfRole(inputs, spec.frequency, "frequency");
-    [this.weights, this.frequency] = this.#weigh(weights, frequency);
+    for (const role of [frequency, weights]) if (role) inputs.addAll(role.expression);
+    if (isWeighted) [this.weights, this.frequency] = this.#weigh(weights, frequency);
     this.absorbed = terms.absorbed.map((columns) => this.#key(columns));
     this.subset = spec.subset === undefined ? undefined : conditionOf(inputs, spec.subset);
     if (this.subset) inputs.addAll(this.subset);
@@ -109,6 +110,12 @@ export class Design {
 
     // The roles that a summary can drop come last, so that every other atom and input keeps its place without them.
     const time = spec.time === undefined ? undefined : inputs.resolve(spec.time);
+    if (time !== undefined && inputs.typeOf(time) === "text") {
+      throw new LeastsqError("BAD_VALUE", "This column holds text, so it cannot order the rows in time.", {
+        place: { column: time },
+        remedy: "Write times as numbers, or as whole dates such as 2020-04-01 for a month or a quarter.",
+      });
+    }
     if (time !== undefined) this.time = atoms.column(time);
     const keyOf = (text: string) => this.#key(keyColumns(fields, text));
     if (spec.panel !== undefined) this.panel = keyOf(spec.panel);
@@ -148,6 +155,11 @@ export class Design {
       before.has(field.name) && !after.has(field.name) ? { ...field, incidental: true } : field,
     );
     return new Design({ ...kept, fields });
+  }
+
+  /** The design for new rows, on which weights and frequencies have no say. Its features and inputs are the same. */
+  forPrediction(): Design {
+    return this.weights === undefined ? this : new Design(this.spec, false);
   }
 
   /** Where a table has these inputs. They are read as the types that the design was built on. */

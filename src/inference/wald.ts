@@ -76,7 +76,6 @@ function waldStatistic(equation: Equation, loadings: readonly number[][], values
   const parts: number[] = [];
   for (const [index, own] of loadings.entries()) {
     const errors = errorVector(equation, own);
-    const whole = lengthOf(errors);
     let value = values[index];
     directions.forEach((direction, earlier) => {
       const overlap = dot(direction, errors);
@@ -84,7 +83,7 @@ function waldStatistic(equation: Equation, loadings: readonly number[][], values
       value -= overlap * parts[earlier];
     });
     const left = lengthOf(errors);
-    if (left < 1e-12 * whole || isOnlyRounding(equation, own, left)) return Number.NaN;
+    if (isOnlyRounding(equation, own, left)) return Number.NaN;
     directions.push(errors.map((error) => error / left));
     parts.push(value / left);
   }

@@ -168,6 +168,8 @@ export class Model extends WithResult {
   /** How well the model predicts rows whose responses are known. */
   score(data: TableData, options: ScoreOptions & CellOptions = {}): Score {
     checkOptions(options, { ...SCORE_RULES, ...CELL_RULES });
+    if (Array.isArray(data) && data.length === 0)
+      throw new LeastsqError("TOO_FEW_ROWS", "There are no rows to score.", { remedy: "Pass at least one." });
     return carryOutSync(Model.planScore(this, newRowSource(this.#fitted, data, options), options));
   }
 

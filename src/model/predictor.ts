@@ -5,8 +5,9 @@ import { quote } from "../core/text.ts";
 import { looseText } from "../data/fields.ts";
 import type { Batch, Column, ColumnRequest, Field } from "../data/source.ts";
 import { type Block, describeBlock } from "../design/block.ts";
-import { ascending } from "../design/design.ts";
-import type { Lag } from "../design/inputs.ts";
+import { ascending, type Design } from "../design/design.ts";
+import { checkFrequencies } from "../design/faults.ts";
+import { evaluatorOf, type Lag } from "../design/inputs.ts";
 import { loadRows, type Rows, spread, type UsableRows } from "../design/load-batch.ts";
 import { isColumn } from "../design/roles.ts";
 import { findStrata } from "../design/strata.ts";
@@ -68,6 +69,7 @@ export interface Predictions {
 /** Predicts from the shifted features, never from the printed coefficients, whose terms can cancel. */
 export class Predictor {
   readonly #fitted: Fitted;
+  readonly #design: Design;
   /** The inputs that a prediction depends on. Factors always count, so that a new level is never passed over. */
   readonly #needed: readonly number[];
   readonly #hypothesis: ExtendedMatrix;
@@ -91,6 +93,7 @@ export class Predictor {
       ...design.absorbed.flatMap(({ inputs }) => inputs),
     ]);
     this.#fitted = fitted;
+    this.#design = design.forPrediction();
     this.#needed = [...needed].sort(ascending);
     this.#hypothesis = denseVector(
       hypothesis(columns.response, onRows(fitted, estimate.residual)),
@@ -118,17 +121,19 @@ export class Predictor {
   }
 
   /**
-   * The lags to take of new rows: those that the predictors use, unless the rows have them as columns. The lag of an
-   * aliased term is only checked, so the rows may lack its column.
+   * The lags to take of new rows: those of the predictors and of the `further` inputs, unless the rows have them as
+   * columns. The lag of an aliased term is only checked, so the rows may lack its column.
    */
-  lagsFor(fields: readonly Field[]): Lag[] {
+  lagsFor(fields: readonly Field[], further: readonly number[] = []): Lag[] {
     const { inputs, lags } = this.#fitted.design;
     const has = (column: string) => isColumn(fields, column);
     const isAmong = (list: readonly number[], lag: Lag) =>
       list.some((input) => inputs[input].name === lag.name);
     const checked = this.#checks.flatMap(({ extra }) => extra);
     return lags.filter(
-      (lag) => !has(lag.name) && (isAmong(this.#needed, lag) || (isAmong(checked, lag) && has(lag.column))),
+      (lag) =>
+        !has(lag.name) &&
+        (isAmong([...this.#needed, ...further], lag) || (isAmong(checked, lag) && has(lag.column))),
     );
   }
 
@@ -161,16 +166,27 @@ export class Predictor {
 
   /** The responses of a batch whose columns are `inputs` and then `known`, and its frequencies if those are among them. */
   observe(batch: Batch, inputs: readonly number[], known: readonly number[]) {
-    const { design } = this.#fitted;
-    return withKernel((arena) => {
-      const rows = this.#loadRows(arena, batch, [...inputs, ...known], known);
-      const take = (column: number) => spread(arena.take(column, rows.count), rows, batch.length);
-      const isCounted = design.frequency !== undefined && rows.atoms[design.frequency] !== 0;
-      return {
-        observed: take(rows.atoms[design.response.atom]),
-        frequencies: isCounted ? take(rows.frequency) : undefined,
-      };
+    const given = [...inputs, ...known];
+    const observed = withKernel((arena) => {
+      const rows = this.#loadRows(arena, batch, given, known);
+      return spread(arena.take(rows.atoms[this.#design.response.atom], rows.count), rows, batch.length);
     });
+    return { observed, frequencies: this.#frequencies(batch, given, known) };
+  }
+
+  #frequencies(batch: Batch, given: readonly number[], known: readonly number[]): Float64Array | undefined {
+    const { inputs, atoms, frequency } = this.#fitted.design;
+    if (frequency === undefined || !atoms[frequency].inputs.every((input) => known.includes(input)))
+      return undefined;
+    const { expression, label } = atoms[frequency];
+    const counts = new Float64Array(batch.length);
+    evaluatorOf(inputs, batch.length, (input) => batch.columns[given.indexOf(input)]).numbers(
+      expression,
+      counts,
+    );
+    const missing = Uint8Array.from(counts, (count) => Number(Number.isNaN(count)));
+    checkFrequencies(counts, missing, (row) => ({ ...batch.locate(row), column: label }));
+    return counts;
   }
 
   #predict(
@@ -221,7 +237,7 @@ export class Predictor {
 
   /** The rows that have the needed inputs and the `extra` ones. */
   #loadRows(arena: Arena, batch: Batch, inputs: readonly number[], extra: readonly number[]): UsableRows {
-    const { design } = this.#fitted;
+    const design = this.#design;
     const columns: (Column | undefined)[] = design.inputs.map(() => undefined);
     inputs.forEach((input, position) => {
       if (position < this.#needed.length || extra.includes(input)) columns[input] = batch.columns[position];
@@ -230,7 +246,7 @@ export class Predictor {
   }
 
   #load(arena: Arena, batch: Batch, inputs: readonly number[], extra: readonly number[]) {
-    const { design, moments } = this.#fitted;
+    const [design, { moments }] = [this.#design, this.#fitted];
     const rows = this.#loadRows(arena, batch, inputs, extra);
     return {
       rows,

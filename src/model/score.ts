@@ -116,7 +116,9 @@ export function* planScore(
   given: AnySource,
   { subset }: ScoreOptions,
 ): Plan<Score> {
-  const { source } = yield* planLagged(fitted.design, given);
+  const { design } = fitted;
+  const lags = predictor.lagsFor(given.fields, design.atoms[design.response.atom].inputs);
+  const { source } = yield* planLagged(design, given, lags);
   const input = { fields: source.fields.map(plainField), subset };
   const { columns } = layOut(fitted, predictor, input);
   let sums = addErrors(new Float64Array(), new Float64Array());
@@ -128,7 +130,7 @@ export function* planScore(
   };
   yield {
     source,
-    request: { columns, batchRows: batchRowsFor(fitted.design), tolerant: subset !== undefined },
+    request: { columns, batchRows: batchRowsFor(design), tolerant: subset !== undefined },
     task: { run: scoreTask(fitted, predictor, input), portable },
     take(part: ErrorSums) {
       sums = mergeErrors(sums, part);

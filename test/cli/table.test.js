@@ -70,3 +70,18 @@ test.each([
 ])("several formulas refuse %s", (flags, message) => {
   expect(workspace().failure(2, [...BOTH, ...flags.split(" ")])).toContain(message);
 });
+
+test("a table of groups refuses what it has no place for", () => {
+  const { run } = workspace();
+  const { status, stderr } = run([
+    "fit",
+    "houses.csv",
+    "-f",
+    SMALL,
+    "--by",
+    "district",
+    "--test",
+    "area = 1",
+  ]);
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/no place for what --test adds.*--json/)]);
+});

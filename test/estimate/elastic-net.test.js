@@ -60,3 +60,25 @@ test("the lasso is optimal on hundreds of indicators that add up to the constant
   const y = levels.map((level) => Math.exp(Math.sin(level) * 2) + 0.1 * normal());
   for (const lambda of [1e-3, 1e-6]) expectOptimal(indicators, y, lambda);
 });
+
+test("a slope that is only rounding is not followed along columns that repeat others", () => {
+  const { column } = draw(3, 30);
+  const [a, b, noise, y] = [column(), column(), column(), column()];
+  const copy = a.map((value, row) => value * 2.54 + 1e-12 * noise[row]);
+  const columns = [a, b, copy, a.map((value, row) => value - b[row]), b.map((value) => 3 * value)];
+  expectOptimal(
+    columns,
+    y.map((value, row) => value + a[row] + b[row]),
+    1e-15,
+  );
+});
+
+test("with next to no penalty, a factor within another has the cost of the exact fit", () => {
+  const { normal } = seeded(1);
+  const rows = Array.from({ length: 900 }, (_, row) => ({
+    g: `g${row % 300}`,
+    h: `h${row % 100}`,
+    y: 3 * Math.sin(row % 100) + normal(),
+  }));
+  expect(fit(rows, "y ~ g + h", { lasso: 1e-7 }).cost).toBeCloseTo(fit(rows, "y ~ g").cost, 7);
+});

@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { fit, loadModel } from "../../dist/index.js";
+import { isIndefinite } from "../../src/inference/repair.ts";
+import { buildMatrix } from "../../src/wasm/matrix.ts";
 import { expectNear, stdErrors, table } from "../support/engine.js";
 
 const { cases } = JSON.parse(readFileSync(new URL("../reference/fixtures/repair.json", import.meta.url)));
@@ -42,4 +44,16 @@ test("a covariance that is singular, but not negative, is left alone", () => {
     expect(isRepaired(both)).toBe(false);
     expectNear(stdErrors(both), stdErrors(coarser), 1e-8);
   }
+});
+
+test("a pivot that is only rounding does not make the next one negative", () => {
+  const withCorner = (corner) => {
+    const rows = [
+      [1, 1, 0],
+      [1, 1 + 2 ** -52, 1e-7],
+      [0, 1e-7, corner],
+    ];
+    return isIndefinite(buildMatrix(3, 3, (row, column) => [rows[row][column], 0]));
+  };
+  expect([withCorner(1), withCorner(-1)]).toEqual([false, true]);
 });

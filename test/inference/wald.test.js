@@ -79,6 +79,8 @@ test("a restriction that follows from others only to within rounding counts once
     model.test(claim),
   );
   expectNear([repeated.df, repeated.fStatistic], [2, plain.fStatistic]);
+  // As doubles, 0.3 is not three times 0.1.
+  expect(model.test("0.1 * a + 0.3 * b = 0, a + 3 * b = 0").df).toBe(1);
 });
 
 test("a level that is also a cluster has no test", () => {

@@ -80,3 +80,34 @@ test.each(["g == p", 'g %in% c("q", p)', "a > 0 & g != p"])(
     expectError(() => fit(rows, "y ~ a", { subset: "a == p" }), "UNKNOWN_COLUMN", /^(?!.*quotes)/);
   },
 );
+
+test("scoring needs the lags of the predictors and the response, and no others", () => {
+  const model = fit(rows, "diff(y) ~ 1 | a ~ lag(b)", panel);
+  expect(model.score(rows.map(({ b, ...row }) => row)).n).toBe(85);
+  expectError(() => model.score([]), "TOO_FEW_ROWS", /no rows to score/);
+});
+
+test("a time of text is told how times are written", () => {
+  expectError(() => fit(rows, "y ~ lag(a)", { time: "g" }), "BAD_VALUE", /"g".*2020-04-01/);
+});
+
+test.each([{ weights: "count" }, { weights: "1 / count" }, { frequency: "count" }])(
+  "with %j, a predictor may take any value in new rows",
+  (options) => {
+    const model = fit(
+      rows.map((row) => ({ ...row, count: 1 + (row.id % 4) })),
+      "y ~ count + a | g",
+      options,
+    );
+    const [one, ...others] = model.predict([1, 0, -1, 0.5].map((count) => ({ count, a: 0, g: "p" })));
+    const slope = model.coefficients[0].estimate;
+    expectNear(others, [one - slope, one - 2 * slope, one - slope / 2]);
+  },
+);
+
+test("in a score, a row of frequency 0 is neither counted nor missing", () => {
+  const counted = rows.map((row) => ({ ...row, count: row.id % 3 }));
+  const model = fit(counted, "y ~ a", { frequency: "count" });
+  expect(model.score([...counted, { ...counted[0], count: null }])).toMatchObject({ n: model.n, dropped: 1 });
+  expectError(() => model.score([{ ...counted[0], count: 0.5 }]), "BAD_VALUE", /"count".*frequency is 0.5/);
+});
