@@ -164,6 +164,16 @@ describe("predicting", () => {
     expect(await x.inputValue()).toBe("13,6");
   });
 
+  test("text that only a condition reads, and a key of many levels, are typed", async () => {
+    const rows = Array.from({ length: 2400 }, (_, row) => [`k${row >> 1}`, "ab"[row % 2], row]);
+    const page = await open(write("keys.csv", `key,kind,y\n${rows.join("\n")}\n`));
+    await typeFormula(page, 'y ~ I(kind == "b") | key');
+    await textOf(page, "#facts").toContain("1,200 levels");
+    await page.locator("#predict").getByLabel("key").fill("k50");
+    await page.locator("#predict").getByLabel("kind").fill("b");
+    await textOf(page, "#predict dd").toBe("101");
+  });
+
   test("a logged response is predicted in the data's units too", async () => {
     const page = await open(write("small.csv", SMALL));
     await typeFormula(page, "log(y) ~ x");
@@ -217,6 +227,10 @@ describe("what the command has", () => {
     await page.getByLabel("Standard errors").selectOption("Newey–West");
     await enter(page, "Lags", "2");
     await expectFit(page, "-f 'y ~ x + lag(x)' --time year --panel firm --se newey-west --lags 2");
+    await page.locator("#predict").getByLabel("x", { exact: true }).fill("0");
+    await page.locator("#predict").getByLabel("lag(x)").fill("0");
+    const [[, intercept]] = await cellsOf(page, "coefficients");
+    expect(await page.locator("#predict dd").first().textContent()).toBe(intercept);
   });
 
   test("a penalty, and an option that does not go with it", async () => {

@@ -4,11 +4,6 @@ import type { Figures, Row } from "../shared/prediction-form.ts";
 /** The prediction with its intervals. For a response such as log(y), they follow in the units of y as well. */
 export function predictionFigures(model: Model, row: Row): Figures {
   const [value] = model.predict([row]);
-  if (Number.isNaN(value)) {
-    throw new Error(
-      "One row is not enough to predict from, as with lags. Download the model and use leastsq predict.",
-    );
-  }
   const figures: Figures = [
     [`Predicted ${model.response}`, formatNumber(value)],
     ...intervals(model, row, "formula"),

@@ -10,6 +10,7 @@ export type Figures = [name: string, value: string][];
 type Control = HTMLInputElement | HTMLSelectElement;
 
 const DAY = 86_400_000;
+const MOST_LEVELS_OFFERED = 1000;
 
 /** A control for each predictor, and the figures at their values. What is typed outlasts the model. */
 export class PredictionForm {
@@ -30,7 +31,7 @@ export class PredictionForm {
 
   show(model: Model, figuresAt: (row: Row) => Figures): void {
     // The controls stay, and keep the focus, while the columns do.
-    const columns = model === this.#shown?.model ? undefined : model.columns;
+    const columns = model === this.#shown?.model ? undefined : model.columns.map(withOfferedLevels);
     if (columns && JSON.stringify(columns) !== JSON.stringify(this.#inputs.map(({ column }) => column))) {
       this.#inputs = columns.map((column) => ({ column, control: controlFor(column) }));
       this.#fields.replaceChildren(
@@ -62,6 +63,13 @@ export class PredictionForm {
     showFigures(this.#figures, figures);
     showItems(this.#warnings, warnings);
   }
+}
+
+/** Levels that are too many to list, or are only some of those allowed, give way to typed text. */
+function withOfferedLevels(column: ModelColumn): ModelColumn {
+  if (column.type !== "levels") return column;
+  const isListed = !column.partial && column.levels.length <= MOST_LEVELS_OFFERED;
+  return { name: column.name, type: "levels", levels: isListed ? column.levels : [] };
 }
 
 function controlFor(column: ModelColumn): Control {
