@@ -1,4 +1,7 @@
 // Playwright drives only its own build of Firefox, so this file uses Puppeteer for the one that people install.
+import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { launch } from "puppeteer-core";
 import { expect, onTestFinished, test } from "vitest";
 import { formatNumber } from "../../dist/index.js";
@@ -6,7 +9,7 @@ import { fitFile } from "../../dist/node.js";
 import { findProgram, startPageServer } from "../support/browser.js";
 import { eventually, inProject } from "../support/page.js";
 
-test("Firefox fits a file, draws it, predicts and descends", async () => {
+test("Firefox fits a file, draws it, predicts, descends, and refuses it once edited", async () => {
   const server = await startPageServer();
   onTestFinished(server.stop);
   const executablePath = findProgram("FIREFOX", ["firefox-esr", "firefox"]);
@@ -27,7 +30,10 @@ test("Firefox fits a file, draws it, predicts and descends", async () => {
     await page.keyboard.type(`${text}\n`);
   };
 
-  const file = inProject("examples/houses.csv");
+  const folder = mkdtempSync(join(tmpdir(), "leastsq-firefox-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const file = join(folder, "houses.csv");
+  copyFileSync(inProject("examples/houses.csv"), file);
   const model = await fitFile(file, "price ~ age");
   await page.goto(server.url);
   await (await page.$("#files")).uploadFile(file);
@@ -47,5 +53,11 @@ test("Firefox fits a file, draws it, predicts and descends", async () => {
   await textsOf("#verdict-name").toEqual(["Converged."]);
   await textsOf("#lesson figure svg").toHaveLength(5);
   await textsOf("#learn-predict dd").toEqual(Array(2).fill(formatNumber(predicted, 5)));
+
+  // Firefox would read this longer file up to the old length.
+  writeFileSync(file, readFileSync(file, "utf8").replace("\n", "\n1000,2,10,west,200000\n"));
+  await page.locator("a[href='#analyse']").click();
+  await type("#formula", "price ~ area");
+  await textsOf("#data-error").toEqual([expect.stringContaining("has changed")]);
   expect(faults).toEqual([]);
 });

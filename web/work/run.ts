@@ -5,6 +5,7 @@ import { byId, messageOf } from "../shared/dom.ts";
 import { follow, state, update } from "../state.ts";
 import { JobError, WorkerClient } from "./client.ts";
 import type { Failure, FitRequest } from "./protocol.ts";
+import { checkUnchanged } from "./unchanged.ts";
 
 const worker = new WorkerClient();
 const bar = byId<HTMLProgressElement>("progress-bar");
@@ -23,9 +24,11 @@ export async function run({ reopen = false } = {}): Promise<void> {
   if (worker.busy) stop();
   running = mine;
   try {
+    update({ activity: "Opening", failure: undefined });
+    await checkUnchanged(mine.request.files);
+    if (running !== mine) return;
     if (reopen || !isSameReading(opened, mine.request)) {
       opened = undefined;
-      update({ activity: "Opening", failure: undefined });
       const { files, reading } = mine.request;
       const outline = await worker.call("open", { files, reading });
       opened = mine.request;
@@ -33,7 +36,7 @@ export async function run({ reopen = false } = {}): Promise<void> {
       // The formula may depend on the columns, which are known only now.
       mine.request = { ...requestOf(state), reading };
     }
-    update({ activity: "Fitting", failure: undefined });
+    update({ activity: "Fitting" });
     await fit(mine.request);
   } catch (error) {
     if (running !== mine) return;
