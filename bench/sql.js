@@ -109,8 +109,11 @@ if (engine !== "trino")
     FROM (SELECT ceil(50 * random()) AS quantity, round(10 * random()) / 100 AS discount
       FROM generate_series(1, ${Number(count)})) t`);
     await pool.query("VACUUM ANALYZE lineitem");
-    const query = async (text) => (await pool.query({ text, rowMode: "array" })).rows;
-    await compare("PostgreSQL", { query, dialect, table: "lineitem" });
+    const client = await pool.connect();
+    // As the command does.
+    await client.query("SET jit = off");
+    const query = async (text) => (await client.query({ text, rowMode: "array" })).rows;
+    await compare("PostgreSQL", { query, dialect, table: "lineitem" }).finally(() => client.release());
   });
 
 if (engine !== "postgres" && hasTrino) {

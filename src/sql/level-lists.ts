@@ -3,7 +3,7 @@ import { LeastsqError } from "../core/error.ts";
 import { range, sum } from "../core/numbers.ts";
 import { formatCount } from "../core/text.ts";
 import { KeyIndex, type KeyPart } from "../data/keys.ts";
-import type { Relation } from "./relation.ts";
+import { groupBy, type Relation } from "./relation.ts";
 import type { Scan } from "./scan.ts";
 import { allOf, named, type Sql, sql } from "./statement.ts";
 
@@ -68,7 +68,13 @@ export function joinLists(
     ];
     const names = range(arrays.length).map((column) => `e${effect}_${column}`);
     const matches = scan.keyColumns(key).map((column, at) => sql`${column} = ${names[at]}`);
-    rows = rows.leftJoin(`SELECT * FROM unnest(${arrays.join(", ")}) u(${names.join(", ")})`, allOf(matches));
+    // Grouping changes nothing, but shows the planner that the keys are distinct. It would else sort the table to join it.
+    const selected = names.map((name, at) => (at < readings.length ? name : `min(${name}) AS ${name}`));
+    const list = `unnest(${arrays.join(", ")}) u(${names.join(", ")})`;
+    rows = rows.leftJoin(
+      `SELECT ${selected.join(", ")} FROM ${list} ${groupBy(0, readings.length)}`,
+      allOf(matches),
+    );
     return names.slice(readings.length).map(named);
   });
   return { rows, values };
