@@ -56,7 +56,7 @@ export async function fitTable(
   const request = settings.covariance;
   const wanted = wantedDesign(formula, options);
   checkDraft(draftOn(table, wanted), settings);
-  const { contents, layout, spellings } = await summarizeTable(table, wanted);
+  const { contents, layout, spellings, products } = await summarizeTable(table, wanted);
   const estimated = estimate(contents, settings);
   const { fitted } = estimated;
   if (request.kind !== "classical") requireInference(fitted, "standard errors");
@@ -78,8 +78,10 @@ export async function fitTable(
   const rows = { fitted, layout, features: new RowFeatures(layout.scan, fitted.moments, spellings) };
   for (const equation of covariances.keys()) {
     // With no residuals there are no errors of any kind.
-    if (request.kind !== "classical" && equation.dfResidual > 0)
-      covariances.set(equation, await queryCovariance(rows, equation, request));
+    if (request.kind === "classical" || equation.dfResidual === 0) continue;
+    const known =
+      request.kind === "clustered" ? products?.covariance(fitted, equation, request.se) : undefined;
+    covariances.set(equation, known ?? (await queryCovariance(rows, equation, request)));
   }
   if (slopes.length > 0) slopeSums = await querySlopeSums(rows, slopes);
   return buildModel();

@@ -9,6 +9,7 @@ import { range } from "../core/numbers.ts";
 import type { Design } from "../design/design.ts";
 import { absorb } from "../estimate/absorb/absorb.ts";
 import { entry } from "../wasm/matrix.ts";
+import { CombinationProducts, effectsOfClusters } from "./combination-products.ts";
 import { isWellConditioned } from "./conditioning.ts";
 import { checkedPages, fingerprintOutputs } from "./fingerprint.ts";
 import { queryGram } from "./gram.ts";
@@ -43,17 +44,28 @@ export async function queryAbsorbed(
   basis: Omit<Moments, "gram">,
   columns: readonly Column[],
   unit: number,
-): Promise<{ moments: Moments; levels: LevelSums }> {
+): Promise<{ moments: Moments; levels: LevelSums; products?: CombinationProducts }> {
   const { design, weight } = layout.scan;
   const { n } = layout.fingerprint;
   const query = async (exact: boolean) => {
-    const { levels, slices, largest } = await queryLevelSums(layout, basis, columns, unit, exact);
-    const moments = { ...basis, gram: await queryGram(layout, columns, unit, exact) };
-    return {
-      moments,
-      levels,
-      tolerated: Math.min(toleratedInflation(largest, slices), toleratedInflation(n, slicesFor(n))),
-    };
+    const ways = effectsOfClusters(design);
+    const isNarrow = columns.length <= NARROW && design.features.families.length === 0;
+    const products =
+      !exact && isNarrow && ways.length > 0 && !ways.includes(-1)
+        ? new CombinationProducts(columns.length)
+        : undefined;
+    const { levels, slices, largest } = await queryLevelSums(layout, basis, {
+      columns,
+      unit,
+      exact,
+      products,
+    });
+    const moments = { ...basis, gram: products?.gram() ?? (await queryGram(layout, columns, unit, exact)) };
+    const tolerated = Math.min(
+      toleratedInflation(largest, slices),
+      products ? Infinity : toleratedInflation(n, slicesFor(n)),
+    );
+    return { moments, levels, products, tolerated };
   };
   // The effects may span an indicator, or a number within one level. Only counts are exact without being asked.
   const hasRoundedIndicators = design.features.families.some(({ monomial }) => monomial > 0 || weight);
@@ -61,7 +73,7 @@ export async function queryAbsorbed(
   let found = await query(exact);
   if (!exact && !survivesAbsorbing(design, found.moments, found.levels, found.tolerated))
     found = await query(true);
-  return { moments: found.moments, levels: found.levels };
+  return { moments: found.moments, levels: found.levels, products: found.products };
 }
 
 function survivesAbsorbing(design: Design, moments: Moments, levels: LevelSums, tolerated: number): boolean {
@@ -102,12 +114,18 @@ function planAsks({ scan: { design }, strata }: Layout): Ask[] {
   return [...dense, ...all.flatMap((effect) => sets.map((_, set) => ask([effect], set, false)))];
 }
 
+interface Summing {
+  readonly columns: readonly Column[];
+  readonly unit: number;
+  readonly exact: boolean;
+  /** To be filled too. It is given only where one query does all. */
+  readonly products?: CombinationProducts;
+}
+
 async function queryLevelSums(
   layout: Layout,
   basis: Omit<Moments, "gram">,
-  columns: readonly Column[],
-  unit: number,
-  exact: boolean,
+  { columns, unit, exact, products }: Summing,
 ) {
   const { scan, strata, fingerprint } = layout;
   const { design, dialect, weight, frequency } = scan;
@@ -129,6 +147,8 @@ async function queryLevelSums(
       member,
       sums: write(columns[0], columns[member?.monomial ?? 0], slices),
     }));
+    for (const [a, b] of products?.pairs.slice(columns.length) ?? [])
+      requests.push({ member: undefined, sums: write(columns[a], columns[b], slices) });
     for (const [part, some] of divide(requests, dialect.aggregates).entries()) {
       const labels = [
         ...readings.flat().map(({ send }, at) => send(keyColumns[at])),
@@ -164,6 +184,7 @@ async function queryLevelSums(
             const [high, low] = readSum(dialect, row, at, sums.length);
             const total: Extended = [high * unit * unit, low * unit * unit];
             at += sums.length;
+            products?.values.push(total[0]);
             if (member)
               for (const [own, effect] of effects.entries())
                 totals.add(effect, codes[own][index], member.start + stratum, total);

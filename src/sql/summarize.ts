@@ -6,6 +6,7 @@ import { chooseFrame } from "../design/frame.ts";
 import { stepConstant } from "../design/prepare.ts";
 import { buildMatrix } from "../wasm/matrix.ts";
 import { weightedColumns } from "./columns.ts";
+import type { CombinationProducts } from "./combination-products.ts";
 import { queryGram } from "./gram.ts";
 import { checkSets, planGroupings } from "./groupings.ts";
 import { withLags } from "./lags.ts";
@@ -22,6 +23,8 @@ export interface Summarized {
   readonly contents: SummaryContents;
   readonly layout: Layout;
   readonly spellings: Spellings;
+  /** Set where they give the clustered errors. */
+  readonly products?: CombinationProducts;
 }
 
 export function draftOn(table: OpenTable, wanted: Omit<Wanted, "fields">) {
@@ -54,7 +57,9 @@ export async function summarizeTable(table: OpenTable, wanted: Omit<Wanted, "fie
   const layout = { scan, fingerprint, strata, groupings: planGroupings(features, strata) };
   const basis = { n, logWeights, extents, frame, strata };
 
-  const querySums = async (): Promise<Pick<SummaryContents, "moments" | "levels">> => {
+  const querySums = async (): Promise<
+    Pick<SummaryContents, "moments" | "levels"> & Pick<Summarized, "products">
+  > => {
     if (n === 0) {
       const size = features.offsets(strata)[features.families.length];
       const moments = { ...basis, gram: buildMatrix(size, size, () => [0, 0]) };
@@ -67,8 +72,10 @@ export async function summarizeTable(table: OpenTable, wanted: Omit<Wanted, "fie
     if (design.absorbed.length > 0) return queryAbsorbed(layout, basis, columns, unit);
     return { moments: { ...basis, gram: await queryGram(layout, columns, unit) } };
   };
+  const { products, ...sums } = await querySums();
   return {
-    contents: { design, ...(await querySums()), omitted, notes: [...warnings, ...timeNotes] },
+    products,
+    contents: { design, ...sums, omitted, notes: [...warnings, ...timeNotes] },
     layout,
     spellings,
   };

@@ -45,7 +45,12 @@ export function panelCases(server) {
   const from = (table, where) => watched(server(), table, where).table;
   const written = panelRows(900, 20);
   const panel = written.map((row) => ({ ...row, day: new Date(row.day) }));
-  beforeAll(() => createTable(server(), "panel", written, PANEL_TYPES));
+  beforeAll(async () => {
+    await createTable(server(), "panel", written, PANEL_TYPES);
+    await server().query(
+      "CREATE VIEW twice_panel AS SELECT * FROM panel UNION ALL SELECT * FROM panel WHERE firm < 900",
+    );
+  });
   const expectAsInMemory = async (formula, options) =>
     expectSameResult(await fitSql(from("panel"), formula, options), fit(panel, formula, options));
 
@@ -163,6 +168,19 @@ export function panelCases(server) {
       await expect(
         fitFromSource(table, "y ~ x | firm + year", options.se ? { se: "hc1" } : options),
       ).rejects.toMatchObject({ code: "LIMIT" });
+    });
+
+    test.each([
+      ["y ~ x + u | firm + year", { cluster: "firm" }],
+      ["y ~ x + u | firm + year + sector", { cluster: "year + sector", weights: "w", frequency: "copies" }],
+      ["y ~ 1 | firm | p ~ z1", { cluster: "firm" }],
+    ])("from two scans, where the clusters are effects: %s %j", async (formula, options) => {
+      const { log, table } = watched(server(), "twice_panel");
+      expectSameResult(
+        await fitSql(table, formula, options),
+        fit([...panel, ...panel.slice(0, -3)], formula, options),
+      );
+      expect(log).toHaveLength(3);
     });
 
     test("when the summary of some rows, with effects, is merged with that of the others", async () => {

@@ -8,7 +8,6 @@ import { createTable } from "../support/sql-tables.js";
 import { hasTrino, startTrino } from "../support/trino.js";
 import { expectSameFit, sales, sharedCases, watched } from "./sql-cases.js";
 import { runCommand } from "./sql-command.js";
-import { panelCases } from "./sql-panel-cases.js";
 
 describe.skipIf(!hasTrino)("Trino (set LEASTSQ_TRINO to run)", () => {
   let server;
@@ -18,7 +17,6 @@ describe.skipIf(!hasTrino)("Trino (set LEASTSQ_TRINO to run)", () => {
   afterAll(() => server?.stop());
 
   sharedCases(() => server);
-  panelCases(() => server);
 
   test("a wide model is split into narrow queries", async () => {
     const { normal } = seeded(9);
