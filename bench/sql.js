@@ -51,7 +51,7 @@ function checkAgreement(models, others) {
       const other = others[at].coefficients[index];
       const gaps = [
         (estimate - other.estimate) / Math.max(Math.abs(estimate), stdError),
-        stdError / other.stdError - 1,
+        (stdError - other.stdError) / (stdError || 1),
       ];
       if (!gaps.every((gap) => Math.abs(gap) < 1e-9)) throw new Error(`${term} differs by ${gaps}.`);
     }
