@@ -129,6 +129,17 @@ export function lagsFor(periods: number, isPanel: boolean, given?: number): numb
       remedy: advice`Use ${option("se", "hc1")} for rows that are all of one time.`,
     });
   }
+  // The scores of one series sum to 0, so weights near 1 on every pair would shrink the errors to nothing.
+  if (!isPanel && given !== undefined && given >= periods) {
+    throw new LeastsqError(
+      "BAD_OPTION",
+      `A series of ${countOf(periods, "period")} has no room for ${countOf(given, "lag")}.`,
+      {
+        remedy: advice`Give ${option("lags")} a small share of the periods, or leave it out.`,
+        value: given,
+      },
+    );
+  }
   const usual = isPanel ? Math.sqrt(Math.sqrt(periods)) : 4 * (periods / 100) ** (2 / 9);
   return given ?? Math.min(Math.floor(usual), periods - 1);
 }

@@ -58,12 +58,12 @@ export function prepareModel(
 ): (more?: Findings) => Model {
   const askErrors = (equation: Equation) =>
     pass ? includeCovariance(pass, equation, settings.covariance) : () => equation;
-  return prepareModelFrom(
-    estimated,
-    settings,
-    askErrors,
-    sumSource(estimated.fitted, pass?.include.bind(pass)),
-  );
+  let sums: SumSource | undefined;
+  const askSums: SumSource = (wanted) => {
+    sums ??= sumSource(estimated.fitted, pass?.include.bind(pass));
+    return sums(wanted);
+  };
+  return prepareModelFrom(estimated, settings, askErrors, askSums);
 }
 
 /** `prepareModel` for rows that lie anywhere. What `askErrors` and `askSums` return is called when the model is built. */

@@ -58,7 +58,7 @@ function panel(units, periods, share) {
 test.each([
   [1, 5000, 1, 20],
   [1, 900, 0.3, 2],
-  [1, 30, 1, 100],
+  [2, 30, 1, 100],
   [1, 1200, 1, 1050],
   [400, 12, 0.8, 3],
   [30, 12, 0.8, 0],
@@ -90,4 +90,10 @@ test("a repeated time, a single period and scattered times are refused", () => {
   expect(messageFor([1, 1, 2], { panel: "id" })).toContain('The time 1 occurs twice in the unit "7"');
   expect(messageFor([1, 1, 1], { panel: "id" })).toContain("two periods or more");
   expect(messageFor([0, 1001, 2003])).toContain("no two rows of a unit are within 1 step");
+});
+
+test("one series is refused as many lags as it has periods, which would shrink its errors to nothing", () => {
+  const data = { t: [1, 2, 3, 4], x: [1, 3, 2, 5], e: [1, -1, -1, 1] };
+  expect(meatOf(data, { time: "t" }, 3).lags).toBe(3);
+  expect(thrownBy(() => meatOf(data, { time: "t" }, 4)).message).toMatch(/4 periods has no room for 4 lags/);
 });

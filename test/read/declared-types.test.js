@@ -26,7 +26,7 @@ test("pandas' categoricals stay categorical, its index is set aside, and 2023113
     grade: ["3", "1", "2"],
     day: [19_691, 19_692, 19_693],
   });
-  expect(source.warnings()).toEqual([]);
+  expect(source.warnings().map(({ code }) => code)).toEqual(["COMPACT_DATES"]);
 });
 
 test("Parquet's integer keys are numbers, unless doubles would merge them", async () => {

@@ -33,8 +33,8 @@ test("passes ranges, terms and the descent to the contours", () => {
   );
   expect(texts(stdout)).toEqual(
     expect.arrayContaining([
-      "θ₃ age",
-      "θ₀ (Intercept)",
+      "Scaled θ₃ age",
+      "Scaled θ₀ (Intercept)",
       "−10",
       "30 steps at α = 0.1 · standardised predictors",
     ]),
