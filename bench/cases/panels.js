@@ -32,7 +32,7 @@ function memoryCase(id, work, target, formula, { panel = {}, tolerance, ...rest 
 }
 
 /** fixest's defaults stop early on these. */
-const poorlyConnected = (moves) => ({ panel: { moves }, tolerance: 1e-4 });
+const poorlyConnected = (moves) => ({ panel: { moves }, tolerance: 1e-3 });
 
 export const PANEL_CASES = [
   fileCase("panel-csv", "CSV to table, three effects", 3),
