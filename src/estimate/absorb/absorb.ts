@@ -11,6 +11,7 @@ import { type ExtendedMatrix, submatrix } from "../../wasm/matrix.ts";
 
 import { MOST_ITERATIONS } from "./conjugate-gradients.ts";
 import { type Connection, connectPairs, effectsToSolve, linkEffects } from "./connections.ts";
+import { type JointDependence, jointDependence } from "./joint-dependence.ts";
 import { remainingStrata, withoutSingletons } from "./kept-moments.ts";
 import { findSingletons } from "./singletons.ts";
 import { type SolvedSystem, solveSystem } from "./solve.ts";
@@ -38,8 +39,9 @@ export interface Absorbed {
   readonly singletons: number;
   /** For each effect, the levels that have rows left. */
   readonly levels: readonly number[];
-  /** The degrees of freedom that the effects take, the constant included. `linkEffects` gives the rule. */
+  /** The degrees of freedom that the effects take, the constant included. */
   readonly df: number;
+  readonly slack?: JointDependence["slack"];
   readonly solved: readonly SolvedEffect[];
   readonly connections: readonly Connection[];
   readonly iterations: number;
@@ -57,6 +59,8 @@ export function absorb(
   if (levels[0] === 0) throw onlySingletons(design, moments.n, singletons.effects);
   const connections = connectPairs(sums.combinations, singletons);
   const unspanned = effectsToSolve(connections, levels);
+  const usualRank = sum(levels) - sum(linkEffects(connections).map(({ connection }) => connection.count));
+  const joint = jointDependence(sums.combinations, singletons, usualRank);
   return withLevelKernel((arena) => {
     const system = buildSystem(arena, design, moments, sums, singletons, unspanned);
     const remaining = withoutSingletons(design, moments, sums, singletons, system);
@@ -71,7 +75,8 @@ export function absorb(
       floors: kept.map((feature) => solution.errors[feature]),
       singletons: singletons.combinations.length,
       levels,
-      df: sum(levels) - sum(linkEffects(connections).map(({ connection }) => connection.count)),
+      df: joint?.rank ?? usualRank,
+      slack: joint?.slack,
       solved: sums.effects.map(({ keys }, effect) => {
         const [places, rows] = [system.places[effect], singletons.rows[effect]];
         return {

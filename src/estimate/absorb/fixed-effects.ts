@@ -3,7 +3,8 @@ import { absorbedKeys } from "../../accumulate/levels/level-sums.ts";
 import { integers, keysOf, labelsOf, labelsSchema } from "../../accumulate/levels/saved.ts";
 import { LeastsqError } from "../../core/error.ts";
 import type { Sparse } from "../../core/extended.ts";
-import { quote } from "../../core/text.ts";
+import { sum } from "../../core/numbers.ts";
+import { quote, quoteList } from "../../core/text.ts";
 import { KeyIndex, type KeyPart } from "../../data/keys.ts";
 import type { Design } from "../../design/design.ts";
 import type { Rows } from "../../design/load-batch.ts";
@@ -21,6 +22,8 @@ export interface FixedEffects {
     readonly effects: readonly [number, number];
     readonly sets: readonly [Int32Array, Int32Array];
   }[];
+  /** As in `JointDependence`. */
+  readonly slack?: readonly ArrayLike<number>[];
 }
 
 /**
@@ -28,7 +31,7 @@ export interface FixedEffects {
  * the first effect takes the constant, and each other effect is 0 at its level in the first row of each connected set.
  */
 export function fixedEffects(
-  { solved, connections, moments }: Absorbed,
+  { solved, connections, moments, slack }: Absorbed,
   residual: Sparse,
   unit: number,
 ): FixedEffects {
@@ -49,6 +52,7 @@ export function fixedEffects(
     constant: unit * (residual.get(0)?.[0] ?? 0),
     effects,
     disconnected: connections.flatMap(({ effects, sets }) => (sets ? [{ effects, sets }] : [])),
+    slack,
   };
 }
 
@@ -99,7 +103,7 @@ export function* levelEffects(
 /** Gives the sum of each new row's effects, without `constant`. Make it once: it indexes the levels. */
 export function effectSums(
   design: Design,
-  { effects, disconnected }: FixedEffects,
+  { effects, disconnected, slack }: FixedEffects,
 ): (rows: Rows) => Float64Array {
   const indices = effects.map(({ keys }) => KeyIndex.from(keys));
   return (rows) => {
@@ -140,6 +144,15 @@ export function effectSums(
           remedy: "Leave the row out, or refit on data that connects these levels.",
         });
       }
+      if (slack && Math.abs(sum(slack.map((own, effect) => own[codes[effect][row]]))) > 1e-10) {
+        const labels = effects.map((_, effect) => labelAt(effect, row));
+        const problem = `The absorbed effects depend on one another in the fitted rows, as age, year and cohort do. The levels ${quoteList(labels)} break that dependence, so the sum of their effects is unknown.`;
+        throw new LeastsqError("UNKNOWN_LEVEL", problem, {
+          place: rows.locate(row),
+          value: labels,
+          remedy: "Check the row, or refit without one of the effects.",
+        });
+      }
     }
     return totals;
   };
@@ -154,12 +167,18 @@ export function fixedEffectsSchema() {
     disconnected: v.array(
       v.object({ effects: v.tuple([effect, effect]), sets: v.tuple([integers(-1), integers(-1)]) }),
     ),
+    slack: v.optional(v.array(v.array(finite))),
   });
 }
 
 export type SavedFixedEffects = v.InferOutput<ReturnType<typeof fixedEffectsSchema>>;
 
-export function saveFixedEffects({ constant, effects, disconnected }: FixedEffects): SavedFixedEffects {
+export function saveFixedEffects({
+  constant,
+  effects,
+  disconnected,
+  slack,
+}: FixedEffects): SavedFixedEffects {
   return {
     constant,
     effects: effects.map(({ keys, values }) => ({
@@ -170,18 +189,21 @@ export function saveFixedEffects({ constant, effects, disconnected }: FixedEffec
       effects: [...effects],
       sets: [[...sets[0]], [...sets[1]]],
     })),
+    ...(slack && { slack: slack.map((own) => Array.from(own)) }),
   };
 }
 
 /** Returns nothing if the saved parts do not fit the design or one another. */
 export function loadFixedEffects(
   design: Design,
-  { constant, effects, disconnected }: SavedFixedEffects,
+  { constant, effects, disconnected, slack }: SavedFixedEffects,
 ): FixedEffects | undefined {
   const parts = effects.map(({ labels }, effect) => keysOf(labels, design.absorbed[effect]?.inputs.length));
   const sound =
     effects.length === design.absorbed.length &&
     effects.every(({ labels, values }, effect) => parts[effect] && values.length === labels[0].length) &&
+    effects.every(({ values }, effect) => !slack || slack[effect]?.length === values.length) &&
+    (slack ?? effects).length === effects.length &&
     disconnected.every((pair) =>
       pair.sets.every(({ length }, side) => length === effects[pair.effects[side]]?.values.length),
     );
@@ -196,5 +218,6 @@ export function loadFixedEffects(
       effects,
       sets: [Int32Array.from(sets[0]), Int32Array.from(sets[1])],
     })),
+    slack,
   };
 }
