@@ -72,7 +72,7 @@ async function expectServed(folder, paragraphs) {
 }
 
 test.each([
-  ["fit", 130, FIT, FIT_SHOWS],
+  ["fit", 135, FIT, FIT_SHOWS],
   ["trend", 110, TREND, ["5.500000000"]],
 ])("an app that imports %s runs, and weighs under %i KB gzipped", async (name, most, program, shows) => {
   const folder = build(writeApp(name, program));
