@@ -1,3 +1,4 @@
+import { dot } from "../core/numbers.ts";
 import { gapBetween, measure, mergeFigures, type NumberFigures } from "./number-figures.ts";
 
 /** Mergeable figures of two columns, on the rows where both are finite. */
@@ -44,12 +45,6 @@ function unitVector(values: Float64Array, { origin, offset, norm }: NumberFigure
   if (norm > 0)
     for (let row = 0; row < values.length; row++) unit[row] = (values[row] - origin - offset) / norm;
   return unit;
-}
-
-function dot(u: Float64Array, v: Float64Array): number {
-  let sum = 0;
-  for (let row = 0; row < u.length; row++) sum += u[row] * v[row];
-  return sum;
 }
 
 /** The sums of products add as S = S₁ + S₂ + ΔxΔy·n₁n₂/n. Each term is divided by the norms first, lest it overflow. */

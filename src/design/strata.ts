@@ -5,6 +5,7 @@ import { quoteName } from "../formula/expand.ts";
 import type { Design } from "./design.ts";
 import { checkWidth, compareStrata, indexStrata, type Strata } from "./features.ts";
 import type { Rows } from "./load-batch.ts";
+import { pickIntegers } from "./pick.ts";
 
 export interface RowStrata {
   readonly strata: Strata;
@@ -47,7 +48,7 @@ export function findStrata(design: Design, rows: Rows, known?: Strata): RowStrat
         throw unknownStratum(design, set, stratum.labels, strata[set], rows, stratum.row);
       firstRows[keys[stratum.row]] = index;
     }
-    indices[set] = translate(keys, firstRows);
+    indices[set] = pickIntegers(firstRows, keys);
   }
   checkWidth(design.features.offsets(strata)[design.features.families.length]);
   return { strata, indices };
@@ -63,12 +64,6 @@ function firstRowOfEach(keys: Int32Array, count: number): Int32Array {
   const firstRows = new Int32Array(count).fill(-1);
   for (let row = keys.length - 1; row >= 0; row--) firstRows[keys[row]] = row;
   return firstRows;
-}
-
-function translate(keys: Int32Array, table: Int32Array): Int32Array {
-  const values = new Int32Array(keys.length);
-  for (let row = 0; row < keys.length; row++) values[row] = table[keys[row]];
-  return values;
 }
 
 function columnsOfSet(design: Design, set: number): string[] {

@@ -27,15 +27,7 @@ export function coefficientTable(
     const stdError = isTested ? errors[column] * (response.unit / unit) : Number.NaN;
     // What a converged descent has left to go is not evidence, even against an error of 0.
     const statistic = solution.coefficients[column] / stdError;
-    const coefficient = {
-      term: name,
-      estimate: figure(value),
-      stdError: figure(stdError),
-      statistic: figure(statistic),
-      pValue: Number.isNaN(statistic) ? null : figure(tTail(statistic, df)),
-      confLow: figure(value - critical * stdError),
-      confHigh: figure(value + critical * stdError),
-    };
+    const coefficient = { term: name, ...testedFigures(value, stdError, statistic, df, critical) };
     return entangled.has(column) ? { ...coefficient, identified: false } : coefficient;
   });
 }
@@ -103,4 +95,22 @@ export function inflationFactors(fitted: Fitted): Diagnostics["vif"] {
     const unexplained = firstStages[endogenous.indexOf(column)]?.rss ?? 0;
     return { term: columns[index].name, vif: figure((squares[index] - unexplained) * inverse) };
   });
+}
+
+/** An estimate with its t test and its interval, which reaches `critical` standard errors to each side. */
+export function testedFigures(
+  estimate: number,
+  stdError: number,
+  statistic: number,
+  df: number,
+  critical: number,
+) {
+  return {
+    estimate: figure(estimate),
+    stdError: figure(stdError),
+    statistic: figure(statistic),
+    pValue: Number.isNaN(statistic) ? null : figure(tTail(statistic, df)),
+    confLow: figure(estimate - critical * stdError),
+    confHigh: figure(estimate + critical * stdError),
+  };
 }

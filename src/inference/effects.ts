@@ -13,11 +13,12 @@ import { featureLengths } from "../estimate/noise.ts";
 import { onRows } from "../estimate/problem.ts";
 import { derivative } from "../formula/derivative.ts";
 import { columnsOf, constant, type Expression } from "../formula/expression.ts";
+import { testedFigures } from "./coefficients.ts";
 import { testDf } from "./covariance.ts";
-import { tCritical, tTail } from "./distributions.ts";
+import { tCritical } from "./distributions.ts";
 import { errorVector, isOnlyRounding, lengthOf } from "./errors.ts";
 import { type Fitted, hasInference } from "./fitted.ts";
-import { type Effect, figure } from "./result.ts";
+import type { Effect } from "./result.ts";
 import { featureLoadings } from "./row-math.ts";
 
 /** The sums Σ slope × feature: over all rows, or over the rows of each level of a factor. */
@@ -251,14 +252,6 @@ export function effectDescriber(fitted: Fitted): Describer {
     const estimate =
       change && isKnown ? along((feature) => coefficients.get(feature)?.[0] ?? 0) * unit : Number.NaN;
     const stdError = Number.isNaN(estimate) ? Number.NaN : errorOf(along) * unit;
-    const statistic = estimate / stdError;
-    return {
-      estimate: figure(estimate),
-      stdError: figure(stdError),
-      statistic: figure(statistic),
-      pValue: Number.isNaN(statistic) ? null : figure(tTail(statistic, df)),
-      confLow: figure(estimate - critical * stdError),
-      confHigh: figure(estimate + critical * stdError),
-    };
+    return testedFigures(estimate, stdError, estimate / stdError, df, critical);
   };
 }

@@ -3,6 +3,7 @@ import { NumberIndex } from "../../data/keys/numbers.ts";
 import { sortByCode } from "../../data/keys/order.ts";
 import { KeyIndex, type KeyPart } from "../../data/keys.ts";
 import type { Batch, Column, ColumnRequest, Field, SyncSource } from "../../data/source.ts";
+import { pickColumn } from "../../design/pick.ts";
 import { rowsWhere } from "./dropped.ts";
 
 export function placeOf(
@@ -77,9 +78,8 @@ export class HeldRows {
   }
 
   #column(place: number, picks: Int32Array): Column {
-    const [held, index] = [this.#columns[place], this.#indexes[place]];
-    const values = new Float64Array(picks.length);
-    for (let row = 0; row < picks.length; row++) values[row] = held[picks[row]];
+    const index = this.#indexes[place];
+    const values = pickColumn(this.#columns[place], picks);
     if (!index) return values;
     const own = new NumberIndex();
     const codes = own.add(values.map((code) => (code < 0 ? Number.NaN : code)));
